@@ -1,0 +1,5 @@
+workspace(name = "passdiff")
+
+load("//third_party/bazel:stand_ins.bzl", "offline_stand_ins")
+
+offline_stand_ins()

@@ -1,0 +1,1 @@
+# Holds cc.bzl, the C++ rules of the project.
