@@ -13,13 +13,18 @@ COVERAGE_COPTS = ["-fsanitize-coverage=inline-8bit-counters,pc-table"]
 def passdiff_library(name, copts = [], **kwargs):
     native.cc_library(name = name, copts = _WARNINGS + copts, **kwargs)
 
-def passdiff_binary(name, copts = [], **kwargs):
-    native.cc_binary(name = name, copts = _WARNINGS + copts, **kwargs)
+def passdiff_binary(name, copts = [], deps = [], **kwargs):
+    native.cc_binary(
+        name = name,
+        copts = _WARNINGS + copts,
+        deps = deps + ["//third_party:coverage_hooks"],
+        **kwargs
+    )
 
 def passdiff_test(name, copts = [], deps = [], **kwargs):
     native.cc_test(
         name = name,
         copts = _WARNINGS + copts,
-        deps = deps + ["//third_party:gtest_main"],
+        deps = deps + ["//third_party:coverage_hooks", "//third_party:gtest_main"],
         **kwargs
     )
