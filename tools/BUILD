@@ -1,1 +1,1 @@
-# Holds cc.bzl, the C++ rules of the project.
+# The C++ rules of the project, and the scripts that set up, test, lint and package it.
