@@ -1,0 +1,48 @@
+// Checks a case: interprets it, then runs, reads back, verifies and compares pass by pass.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "fuzz/oracle/result.h"
+#include "interp/interpreter.h"
+#include "ir/case.h"
+#include "passes/pipeline.h"
+
+namespace passdiff::fuzz {
+
+struct OracleOptions {
+  // Runs the lowering that establishes a broken precondition, and does not give up at once.
+  bool establish_preconditions = true;
+  // Failures carry their detail and stack, at a far higher cost.
+  bool verbose = false;
+  // Checks the load and read-back of every case, and not only of those that fail.
+  bool always_check_round_trip = false;
+  uint64_t fuel = interp::Options().fuel;
+};
+
+// Keeps its storage from case to case.
+class Oracle {
+ public:
+  // The shader must verify. Parameters that are left out take their defaults. The result is valid
+  // until the next call. Throws InputError if the pipeline names no pass of this build.
+  const Result& Check(const ir::Case& test_case, const OracleOptions& options = {});
+
+  // The shader as the last step got it. It may be the case's own.
+  const ir::Shader& before() const { return *before_; }
+  // The shader as the last step left it; null if it could not be read back. It may not verify.
+  const ir::Shader* after() const { return after_; }
+  // The rules of the last check's runs.
+  const interp::Options& run_options() const { return run_options_; }
+
+ private:
+  interp::Interpreter interpreter_;
+  interp::Options run_options_;
+  Result result_;
+  const ir::Shader* before_ = nullptr;
+  const ir::Shader* after_ = nullptr;
+};
+
+}  // namespace passdiff::fuzz
