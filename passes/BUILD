@@ -26,6 +26,19 @@ passdiff_library(
     deps = [":compiler"],
 )
 
+# For compilers whose passes work on our own IR.
+passdiff_library(
+    name = "ir_compiler",
+    srcs = ["ir_compiler.cc"],
+    hdrs = ["ir_compiler.h"],
+    deps = [
+        ":compiler",
+        ":trap",
+        "//ir",
+        "//ir:text",
+    ],
+)
+
 # Every compiler of this build, by name.
 passdiff_library(
     name = "passes",

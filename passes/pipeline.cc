@@ -115,7 +115,7 @@ Target PipelineTarget(std::string_view text, bool named) {
   return target;
 }
 
-void AddCompiler(Compiler& compiler, bool with_pipelines, std::vector<Target>& targets) {
+void AddTargetsOf(Compiler& compiler, bool with_pipelines, std::vector<Target>& targets) {
   for (const Pass& pass : compiler.passes()) {
     targets.push_back({std::string(pass.name), &compiler, {WithDefaults(pass)}});
   }
@@ -187,12 +187,12 @@ std::vector<Target> ParseTargets(std::span<const std::string> arguments, bool wi
   constexpr std::string_view kRandom = ":random";
   std::vector<Target> targets;
   if (arguments.empty()) {
-    for (Compiler* compiler : Compilers()) AddCompiler(*compiler, with_pipelines, targets);
+    for (Compiler* compiler : Compilers()) AddTargetsOf(*compiler, with_pipelines, targets);
   }
   for (const std::string& argument : arguments) {
     Compiler* compiler = FindCompiler(std::string_view(argument).substr(0, argument.find(':')));
     if (compiler != nullptr && argument == compiler->name()) {
-      AddCompiler(*compiler, with_pipelines, targets);
+      AddTargetsOf(*compiler, with_pipelines, targets);
     } else if (compiler != nullptr && with_pipelines &&
                argument == fmt::format("{}{}", compiler->name(), kRandom)) {
       targets.push_back({.name = argument, .compiler = compiler, .named = true});

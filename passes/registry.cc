@@ -47,11 +47,22 @@ std::string_view NearestName(std::string_view name) {
   return nearest;
 }
 
+std::vector<Compiler*>& Registered() {
+  static std::vector<Compiler*> compilers = LinkedCompilers();
+  return compilers;
+}
+
 }  // namespace
 
-std::span<Compiler* const> Compilers() {
-  static const std::vector<Compiler*> kCompilers = LinkedCompilers();
-  return kCompilers;
+std::span<Compiler* const> Compilers() { return Registered(); }
+
+void AddCompiler(Compiler& compiler) {
+  const Compiler* const namesake = FindCompiler(compiler.name());
+  if (namesake == &compiler) return;
+  if (namesake != nullptr) {
+    throw ir::InputError("there are two compilers named '" + std::string(compiler.name()) + "'");
+  }
+  Registered().push_back(&compiler);
 }
 
 Compiler* FindCompiler(std::string_view name) {

@@ -10,6 +10,10 @@ namespace passdiff::passes {
 
 std::span<Compiler* const> Compilers();
 
+// Adds a compiler that is not shipped, such as a test's, before anything lists the compilers. It
+// must outlive their use. Adding it again does nothing; another of the same name is an InputError.
+void AddCompiler(Compiler& compiler);
+
 // Null if this build has none of that name.
 Compiler* FindCompiler(std::string_view name);
 Compiler& CompilerOf(const Pass& pass);

@@ -37,7 +37,8 @@ bool IsStoreToTemporary(const ir::Function& function, ValueId id) {
 
 bool IsWholeStoreToTemporary(const ir::Function& function, ValueId id) {
   return IsStoreToTemporary(function, id) &&
-         function[id].write_mask + 1 == 1 << function[function.OperandValue(id, 1)].shape.components;
+         function[id].write_mask + 1 ==
+             1 << function[function.OperandValue(id, 1)].shape.components;
 }
 
 bool Forward(ir::Shader& shader, StoreFilter can_forward) {
