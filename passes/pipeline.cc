@@ -123,7 +123,7 @@ void AddTargetsOf(Compiler& compiler, bool with_pipelines, std::vector<Target>& 
   for (const NamedPipeline& pipeline : compiler.pipelines()) {
     targets.push_back(PipelineTarget(pipeline.name, /*named=*/false));
   }
-  targets.push_back({fmt::format("{}:random", compiler.name()), &compiler});
+  targets.push_back({.name = fmt::format("{}:random", compiler.name()), .compiler = &compiler});
 }
 
 }  // namespace
@@ -147,7 +147,7 @@ std::string ValueText(const Parameter& parameter, uint32_t value) {
 
 ir::PassCall Unbind(const Step& step) {
   const std::vector<Parameter>& parameters = step.pass->parameters;
-  ir::PassCall call{std::string(step.pass->name)};
+  ir::PassCall call{.name = std::string(step.pass->name)};
   call.arguments.reserve(parameters.size());
   for (size_t i = 0; i < parameters.size(); ++i) {
     call.arguments.push_back(
