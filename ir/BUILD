@@ -36,6 +36,7 @@ passdiff_library(
         "opcode.h",
         "rewriter.h",
         "shader.h",
+        "spirv_form.h",
         "type.h",
         "variable.h",
     ],

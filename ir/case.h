@@ -6,6 +6,7 @@
 
 #include "ir/inputs.h"
 #include "ir/shader.h"
+#include "ir/spirv_form.h"
 
 namespace passdiff::ir {
 
@@ -34,6 +35,7 @@ struct Case {
   // Remarks for tools and people, in order: a known bug's cause, a test's expectation. A key may
   // repeat. They do not affect how the case runs.
   std::vector<KeyValue> notes;
+  SpirvForm spirv;
 };
 
 }  // namespace passdiff::ir

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ir/case.h"
 #include "ir/shader.h"
 #include "passes/pass.h"
 
@@ -54,8 +55,13 @@ class Compiler {
   // What its IR can express.
   virtual Features features() const { return kAllFeatures; }
 
+  // Whether Run finds its progress by comparing the compiler's own forms, so that it is exact.
+  virtual bool progress_is_exact() const { return false; }
+
   // Replaces the shader, and validates it.
   virtual Status Load(const ir::Shader& shader) = 0;
+  // The same for a case's own shader, for a compiler that needs more of the case.
+  virtual Status LoadCase(const ir::Case& test_case) { return Load(test_case.shader); }
   // Runs one of its passes, and validates the result.
   virtual Status Run(const Step& step, bool& progress) = 0;
   // Replaces `shader`, whose storage it reuses. The result is not verified.

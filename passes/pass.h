@@ -63,6 +63,10 @@ struct Pass {
   Features likes;  // Its decisions turn on these, so most of its cases have them.
   std::vector<std::string_view> files;  // Its source, relative to the compiler's tree.
 
+  // For a pass that runs many others in one go: those, as on the command line. A failure is charged
+  // to the first of them that fails when they run one by one.
+  std::string_view parts;
+
   // Runs it on `compiler`'s shader, and returns the progress that it reports. Only that compiler's
   // Run calls this.
   bool (*run)(class Compiler& compiler, const Arguments& arguments) = nullptr;
