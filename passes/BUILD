@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "passdiff_library")
+load("//tools:cc.bzl", "passdiff_library", "passdiff_test")
 
 package(default_visibility = [
     "//bench:__subpackages__",
@@ -22,8 +22,34 @@ passdiff_library(
 
 passdiff_library(
     name = "trap",
-    hdrs = ["trap.h"],
-    deps = [":compiler"],
+    srcs = [
+        "sanitizers.cc",
+        "stack.cc",
+        "trap.cc",
+    ],
+    hdrs = [
+        "sanitizers.h",
+        "stack.h",
+        "trap.h",
+    ],
+    # These go to sanitizers.cc. A build without ASan has no calls to them.
+    linkopts = ["-Wl,--wrap=__asan_" + name for name in ["memcpy", "memset"] + [
+        "report_%s%d" % (access, size)
+        for access in ["load", "store"]
+        for size in [1, 2, 4, 8, 16]
+    ]],
+    deps = [
+        ":compiler",
+        "//third_party:absl",
+        "//third_party:fmt",
+    ],
+)
+
+passdiff_test(
+    name = "trap_test",
+    size = "small",
+    srcs = ["trap_test.cc"],
+    deps = [":trap"],
 )
 
 # For compilers whose passes work on our own IR.
