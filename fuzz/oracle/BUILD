@@ -4,6 +4,10 @@ package(default_visibility = ["//fuzz:users"])
 
 passdiff_library(
     name = "oracle",
+    srcs = [
+        "oracle.cc",
+        "result.cc",
+    ],
     hdrs = [
         "oracle.h",
         "result.h",
@@ -11,6 +15,8 @@ passdiff_library(
     deps = [
         "//interp",
         "//ir",
+        "//ir:text",
+        "//ir:verify",
         "//passes",
         "//passes:compiler",
     ],

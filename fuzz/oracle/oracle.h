@@ -1,8 +1,10 @@
 // Checks a case: interprets it, then runs, reads back, verifies and compares pass by pass.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -38,11 +40,42 @@ class Oracle {
   const interp::Options& run_options() const { return run_options_; }
 
  private:
+  // Each of these returns whether the check goes on, and has set the verdict if not.
+  bool RunSteps();
+  bool Establish(const passes::Step& step, unsigned depth);
+  bool RunStep(const passes::Step& step, bool inserted);
+  bool Load(passes::Compiler& compiler);
+  bool Judge(const passes::Step& step, bool progress);
+  bool CheckRoundTrip(passes::Compiler& compiler);
+  bool Fail(FailureKind kind, std::string site, std::string detail = {});
+  bool Fail(passes::Problem problem);
+  bool Stop(Verdict verdict, std::string reason);
+
+  void CheckSteps();
+  // Fits the rules of the runs to a pass. Returns whether they changed.
+  bool AllowFor(const passes::Pass& pass);
+  void RunReference();
+  bool DiffersFromFreshLoad(passes::Compiler& compiler, uint64_t fingerprint);
+  const std::vector<passes::OpenStep>& StepsOf(std::string_view pipeline);
+
+  const ir::Case* case_ = nullptr;
+  OracleOptions options_;
+  std::vector<passes::OpenStep> steps_;
+  std::map<std::string_view, std::vector<passes::OpenStep>> bound_;
+
   interp::Interpreter interpreter_;
   interp::Options run_options_;
   Result result_;
+
+  passes::Compiler* compiler_ = nullptr;  // The one that holds the current shader.
+  // The shader that it was loaded with, until a pass changes that.
+  const ir::Shader* loaded_ = nullptr;
+  const ir::Shader* current_ = nullptr;
+  uint64_t fingerprint_ = 0;  // Of the current shader.
   const ir::Shader* before_ = nullptr;
   const ir::Shader* after_ = nullptr;
+  std::array<ir::Shader, 2> read_back_;  // In turn, so that a step's input outlives it.
+  ir::Shader round_trip_;
 };
 
 }  // namespace passdiff::fuzz
