@@ -4,6 +4,16 @@ package(default_visibility = ["//fuzz:users"])
 
 passdiff_library(
     name = "generate",
+    srcs = glob(
+        [
+            "*.cc",
+            "*.h",
+        ],
+        exclude = [
+            "*_test.cc",
+            "generator.h",
+        ],
+    ),
     hdrs = ["generator.h"],
     deps = [
         "//fuzz:random",

@@ -1,0 +1,42 @@
+// The choices that hold for a whole case. Varying them between cases (swarm testing) finds more
+// than one fixed mix does, since many features keep a pass from firing.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "fuzz/random.h"
+#include "ir/shader.h"
+#include "passes/pipeline.h"
+
+namespace passdiff::fuzz::generate {
+
+using passes::Feature;
+using passes::Features;
+
+struct Plan {
+  Features features;
+  Features required;  // Features that the shader should use for certain, or the pass cannot fire.
+  Features stressed;  // Features whose statements are picked more often.
+  ir::Stage stage = ir::Stage::kCompute;
+  ir::Modes focus;  // The modes that the passes are told to work on, which most variables get.
+  // Some pass rewrites arithmetic, so a division or a float operation may count as undefined.
+  bool loose_arithmetic = false;
+
+  uint32_t size = 0;  // Instructions.
+  // How many variables are in play at once. Few make accesses meet; many make passes keep books.
+  uint32_t variables = 0;
+  // The percentages of accesses that start from a recent one; of derefs that are shared, not built
+  // again; of indices that are dynamic; and of stored values that are constants.
+  uint32_t locality = 0;
+  uint32_t deref_reuse = 0;
+  uint32_t dynamic_indices = 0;
+  uint32_t constant_values = 0;
+
+  bool Has(Feature feature) const { return features.Has(feature); }
+};
+
+// `banned` features stay off whatever the passes want.
+Plan MakePlan(Random& random, std::span<const passes::Step> steps, uint32_t size, Features banned);
+
+}  // namespace passdiff::fuzz::generate

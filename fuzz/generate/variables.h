@@ -1,0 +1,25 @@
+// Declares variables, and keeps the set of roots that accesses choose from.
+#pragma once
+
+#include <optional>
+
+#include "fuzz/generate/scene.h"
+
+namespace passdiff::fuzz::generate {
+
+// The input that steers the shader, and the buffer that it reports to.
+void DeclareInterface(Scene& scene);
+
+// A mode that the stage has, mostly one that the passes work on.
+Mode RandomMode(Scene& scene, bool writable);
+// Declares a variable that is no root. A local belongs to the current function.
+ir::VariableId Declare(Scene& scene, Mode mode, TypeId type);
+// Declares a variable with `type` as its own or as a part, and makes it a root. A mode that cannot
+// hold the type gives way to one that can, and is writable if it was.
+unsigned AddVariable(Scene& scene, Mode mode, TypeId type);
+
+// Takes a free slot, or else that of the oldest root.
+unsigned AddRoot(Scene& scene, Root root);
+bool IsReachable(Scene& scene, const Root& root);
+
+}  // namespace passdiff::fuzz::generate
