@@ -18,6 +18,9 @@ TEST_PACKAGES=(
   libbenchmark-dev libgtest-dev libvulkan-dev mesa-vulkan-drivers
 )
 
+# shellcheck disable=SC2034  # The scripts in bench read it.
+BENCH_PACKAGES=("${TEST_PACKAGES[@]}" jq)
+
 # shellcheck disable=SC2034  # tools/lint reads it.
 LINT_PACKAGES=("${TEST_PACKAGES[@]}" clang-format-19 clang-tidy-19 git shellcheck)
 
