@@ -1,1 +1,2 @@
 exports_files(["LICENSE"])
+exports_files(["docs/sir.md"])

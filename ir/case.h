@@ -28,6 +28,12 @@ struct PassCall {
 
 using Pipeline = std::vector<PassCall>;
 
+// What the name of a pass, and the key and the value of an argument, are made of.
+constexpr bool IsPipelineCharacter(char c) {
+  return c > ' ' && c <= '~' && c != ',' && c != '(' && c != ')' && c != '=' && c != '#' &&
+         c != ';' && c != '/' && c != '}';
+}
+
 struct Case {
   Shader shader;
   Pipeline pipeline;

@@ -14,6 +14,7 @@ inline constexpr uint32_t kMaxTypeNesting = 64;
 inline constexpr uint32_t kMaxTypeBytes = 128U << 20;
 inline constexpr uint32_t kMaxMemoryBytes = 256U << 20;  // All variables together.
 inline constexpr uint32_t kMaxComponents = 16;
+inline constexpr int32_t kMaxLocation = 65'535;
 inline constexpr uint32_t kMaxInputs = 256;  // Input vectors in one case.
 inline constexpr uint32_t kMaxPipelineLength = 256;
 

@@ -79,13 +79,6 @@ constinit const std::array<OpInfo, kOpCount> kOpTable = {
 #undef PASSDIFF_OP
 };
 
-bool AluType::Allows(unsigned width) const {
-  if (bits != 0) return width == bits;
-  if (width == 1) return kind == Kind::kAny;
-  if (width == 8) return kind != Kind::kFloat;
-  return width == 16 || width == 32 || width == 64;
-}
-
 std::optional<Op> FindOp(std::string_view name) {
   const auto* found = std::ranges::find(kOpTable, name, &OpInfo::name);
   if (found == kOpTable.end()) return std::nullopt;

@@ -66,7 +66,12 @@ struct AluType {
   uint8_t bits = 0;        // 0: the one width that all such operands and the result share.
   uint8_t components = 0;  // 0: as many as the result has, each computed on its own.
 
-  bool Allows(unsigned width) const;
+  constexpr bool Allows(unsigned width) const {
+    if (bits != 0) return width == bits;
+    if (width == 1) return kind == Kind::kAny;
+    if (width == 8) return kind != Kind::kFloat;
+    return width == 16 || width == 32 || width == 64;
+  }
 };
 
 inline constexpr uint8_t kVariadic = UINT8_MAX;

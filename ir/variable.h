@@ -37,6 +37,11 @@ inline constexpr Modes kCoherentModes = {Mode::kBuffer, Mode::kShared, Mode::kGl
 inline constexpr Modes kGenericModes = {Mode::kFunction, Mode::kPrivate, Mode::kShared,
                                         Mode::kGlobal};
 
+// Where a deref can point to one component of a vector.
+inline constexpr Modes kComponentIndexableModes =
+    kGenericModes | Modes{Mode::kOutput, Mode::kSystemValue, Mode::kPushConstant,
+                          Mode::kUniformBuffer, Mode::kBuffer};
+
 // Qualifiers of a variable, or of one access.
 enum class Access : uint8_t {
   kCoherent,

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "ir/case.h"
 #include "ir/shader.h"
 
 namespace passdiff::ir {
@@ -19,6 +20,8 @@ struct Violation {
 
 // The first broken rule. Safe on any shader whose type table is sound, whatever its ids hold.
 std::optional<Violation> Verify(const Shader& shader);
+// The same for the shader, and then the inputs and the form of the pipeline.
+std::optional<Violation> Verify(const Case& test_case);
 
 // One line: the rule, the detail and the place.
 std::string Describe(const Shader& shader, const Violation& violation);
