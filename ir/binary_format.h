@@ -1,7 +1,7 @@
 // What the encoder and the decoder agree on. A case is the magic bytes, the version, the shader,
-// the pipeline, the inputs, the notes and a checksum. Numbers take seven bits a byte, low bits
-// first, and lists start with their length. An instruction holds what its row in the opcode table
-// says it has.
+// the pipeline, the inputs, the notes, the SPIR-V form and a checksum. Numbers take seven bits a
+// byte, low bits first, and lists start with their length. An instruction holds what its row in the
+// opcode table says it has.
 #pragma once
 
 #include <cstddef>

@@ -45,6 +45,7 @@ class Decoder {
     }
     ReadInputs(case_.inputs);
     ReadPairs(case_.notes);
+    ReadSpirvForm(case_.spirv);
     if (Left() != kChecksumBytes) Damaged("its length is wrong");
   }
 
@@ -213,6 +214,16 @@ class Decoder {
     for (Alias& alias : inputs.aliases) alias = {.alias = ReadSlot(), .target = ReadSlot()};
   }
 
+  void ReadSpirvForm(SpirvForm& form) {
+    form = {.idioms = Word()};
+    if (AtMost(1) == 0) return;
+    form.module.resize(Count(UINT32_MAX));
+    for (uint32_t& word : form.module) word = Word();
+    form.entry_point = Text();
+    form.specializations.resize(Count(UINT32_MAX));
+    for (Specialization& constant : form.specializations) constant = {Word(), Number()};
+  }
+
   void ReadPairs(std::vector<KeyValue>& pairs) {
     pairs.resize(Count());
     for (KeyValue& pair : pairs) {
@@ -248,6 +259,7 @@ void Decode(std::string_view bytes, Case& test_case) {
   if (const std::optional<Violation> violation = Verify(test_case)) {
     throw InputError("invalid binary case: " + Describe(test_case.shader, *violation));
   }
+  if (!test_case.spirv.module.empty()) test_case.spirv.fingerprint = Fingerprint(test_case.shader);
 }
 
 }  // namespace passdiff::ir

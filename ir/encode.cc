@@ -30,6 +30,7 @@ class Encoder {
     }
     WriteInputs(test_case.inputs);
     WritePairs(test_case.notes);
+    WriteSpirvForm(test_case.spirv);
     bytes_.resize(size_ + kChecksumBytes);
     RepairChecksum(bytes_);
   }
@@ -173,6 +174,16 @@ class Encoder {
       WriteSlot(alias.alias);
       WriteSlot(alias.target);
     }
+  }
+
+  void WriteSpirvForm(const SpirvForm& form) {
+    const bool has_module = form.HasModuleFor(shader_);
+    Numbers(form.idioms, has_module);
+    if (!has_module) return;
+    List(form.module);
+    Text(form.entry_point);
+    Numbers(form.specializations.size());
+    for (const Specialization& constant : form.specializations) Numbers(constant.id, constant.bits);
   }
 
   void WritePairs(const std::vector<KeyValue>& pairs) {

@@ -53,6 +53,7 @@ class CaseParser {
       case_.inputs.vectors = std::move(made_up.vectors);
     }
     if (const std::optional<Violation> violation = Verify(case_)) Report(*violation);
+    if (!case_.spirv.module.empty()) case_.spirv.fingerprint = Fingerprint(case_.shader);
     return std::move(case_);
   }
 
@@ -88,6 +89,13 @@ class CaseParser {
       ParseInput();
     } else if (keyword == "alias") {
       ParseAlias();
+    } else if (keyword == "spirv_idioms") {
+      case_.spirv.idioms = scanner_.Unsigned();
+    } else if (keyword == "spirv_specialize") {
+      ParseSpecialization();
+    } else if (keyword == "spirv_module") {
+      case_.spirv.entry_point = scanner_.Quoted();
+      ParseWords(case_.spirv.module);
     } else if (keyword == "stage") {
       if (!shader.functions.empty())
         scanner_.FailAt(keyword, "the stage comes before the functions");
@@ -160,11 +168,22 @@ class CaseParser {
     while (scanner_.NextInBraces()) {
       input.given.push_back({.slot = ParseSlot()});
       scanner_.Expect('=');
-      for (uint32_t depth = 0; scanner_.NextItem(depth);) {
-        input.given.back().words.push_back(scanner_.ScalarOf(scanner_.NumberToken(), Scalar::kU32));
-      }
+      ParseWords(input.given.back().words);
       scanner_.EndStatement();
     }
+  }
+
+  void ParseWords(std::vector<uint32_t>& words) {
+    for (uint32_t depth = 0; scanner_.NextItem(depth);) {
+      words.push_back(scanner_.ScalarOf(scanner_.NumberToken(), Scalar::kU32));
+    }
+  }
+
+  void ParseSpecialization() {
+    Specialization& constant = case_.spirv.specializations.emplace_back();
+    constant.id = scanner_.Unsigned();
+    scanner_.Expect('=');
+    constant.bits = scanner_.Unsigned(UINT64_MAX);
   }
 
   void ParseAlias() {

@@ -74,6 +74,18 @@ void PrintInputs(const Inputs& inputs, std::string& out) {
   }
 }
 
+std::string ModuleText(const SpirvForm& form) {
+  std::string out = "\n";
+  for (const Specialization& constant : form.specializations) {
+    out += fmt::format("spirv_specialize {} = {}\n", constant.id, constant.bits);
+  }
+  out += "spirv_module " + Quote(form.entry_point) + " ";
+  ListWriter list(out, "", form.module.size());
+  for (const uint32_t word : form.module) list.Add(fmt::format("{:#x}", word));
+  list.Close();
+  return out + "\n";
+}
+
 }  // namespace
 
 std::string Print(const Pipeline& pipeline) {
@@ -95,8 +107,11 @@ std::string Print(const Case& test_case) {
   std::string out = fmt::format("sir {}\n", kTextVersion);
   for (const KeyValue& note : test_case.notes) PrintNote(note, out);
   if (!test_case.pipeline.empty()) out += "pipeline " + Print(test_case.pipeline) + "\n";
+  const SpirvForm& spirv = test_case.spirv;
+  if (spirv.idioms != 0) out += fmt::format("spirv_idioms {}\n", spirv.idioms);
   PrintInputs(test_case.inputs, out);
-  return out + "\n" + Print(test_case.shader);
+  out += "\n" + Print(test_case.shader);
+  return spirv.HasModuleFor(test_case.shader) ? out + ModuleText(spirv) : out;
 }
 
 }  // namespace passdiff::ir
