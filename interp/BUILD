@@ -10,6 +10,15 @@ package(default_visibility = [
 
 passdiff_library(
     name = "interp",
-    hdrs = ["interpreter.h"],
+    hdrs = [
+        "interpreter.h",
+        "trace.h",
+    ],
     deps = ["//ir"],
+)
+
+passdiff_library(
+    name = "json",
+    hdrs = ["json.h"],
+    deps = [":interp"],
 )

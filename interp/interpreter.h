@@ -19,6 +19,9 @@ struct Options {
   bool loose_arithmetic = false;
   // Every pass keeps shared variables as they are, so a release observes them.
   bool observe_shared = true;
+  // No other invocation runs, so barriers, volatile loads and interpolation change no value. This
+  // gives what a device gives, and hides the mistakes that passes make with them.
+  bool alone = false;
   // The steps that the reference run may take. A run after a pass gets far more.
   uint64_t fuel = 1U << 26;
 };
@@ -42,7 +45,14 @@ struct Reference {
   std::span<const Outcome> outcomes;  // One an input.
   // Whether some conclusive input observes a defined value that the shader wrote, or an event.
   bool observes_anything = false;
+  // Over the conclusive inputs: the observed words that the shader computed from a load of a
+  // temporary variable, and those of them that are defined.
+  uint64_t words_through_variables = 0;
+  uint64_t defined_words_through_variables = 0;
 };
+
+// In a mismatch, a buffer slot with this set stands for the shared variable of that number.
+inline constexpr uint32_t kSharedSet = UINT32_MAX;
 
 // The first way in which a shader fails to refine the reference.
 struct Mismatch {
