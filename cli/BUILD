@@ -20,20 +20,55 @@ passdiff_library(
     ],
 )
 
-passdiff_binary(
-    name = "passdiff",
+# All of the program but main(), so that another program can add a compiler to it.
+passdiff_library(
+    name = "program",
     srcs = [
+        "afl_relay.cc",
+        "check.cc",
+        "check_file.cc",
+        "check_file.h",
         "commands.h",
+        "console.cc",
+        "console.h",
+        "fuzz.cc",
+        "gen.cc",
         "list.cc",
+        "load.cc",
         "load.h",
-        "main.cc",
+        "merge.cc",
+        "opt.cc",
+        "program.cc",
+        "report.cc",
+        "report.h",
+        "run.cc",
     ],
-    visibility = ["//visibility:public"],
+    hdrs = ["program.h"],
+    visibility = ["//docs:__subpackages__"],
     deps = [
         ":command",
+        "//fuzz/campaign",
+        "//fuzz/campaign:folder",
+        "//fuzz/engines",
+        "//fuzz/generate",
+        "//fuzz/oracle",
+        "//fuzz/process",
+        "//fuzz/report",
+        "//fuzz/triage:explanation",
+        "//interp",
         "//ir",
+        "//ir:binary",
+        "//ir:case_file",
+        "//ir:text",
         "//passes",
         "//third_party:fmt",
         "//third_party:json",
     ],
+)
+
+passdiff_binary(
+    name = "passdiff",
+    srcs = ["main.cc"],
+    visibility = ["//visibility:public"],
+    deps = [":program"],
 )

@@ -17,6 +17,8 @@ enum class ExitStatus : uint8_t {
   kHarness = 3,  // A fault of passdiff, or a named pass that never fired.
 };
 
+inline constexpr unsigned kMaxJobs = 1024;
+
 struct Option {
   enum class Count : uint8_t { kFlag, kOptional, kRequired, kAny, kOneOrMore };
 

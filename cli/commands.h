@@ -1,10 +1,18 @@
-// The commands. Each is one file, one line here, and one row of the table in main.cc.
+// The commands. Each is one file, one line here, and one row of the table in program.cc.
 #pragma once
 
 #include "cli/command.h"
 
 namespace passdiff::cli {
 
+Command AflRelayCommand();
+Command CheckCommand();
+Command FuzzCommand();
+Command GenCommand();
 Command ListCommand();
+Command MergeCommand();
+Command OptCommand();
+Command ReportCommand();
+Command RunCommand();
 
 }  // namespace passdiff::cli

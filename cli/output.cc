@@ -16,4 +16,13 @@ void PrintJsonFields(std::initializer_list<std::pair<std::string_view, std::stri
   PrintJson(object);
 }
 
+void PrintText(bool json, std::string_view field, std::string_view text) {
+  json ? PrintJsonFields({{field, text}}) : fmt::print("{}", text);
+}
+
+void PrintError(bool json, std::string_view message) {
+  fmt::print(stderr, "passdiff: {}\n", message);
+  if (json) PrintJsonFields({{"error", message}});
+}
+
 }  // namespace passdiff::cli

@@ -88,7 +88,7 @@ Case CaseFromBytes(std::string_view bytes, std::string_view file_name) {
 
 Case ReadCase(const std::string& path) { return CaseFromBytes(ReadFile(path), path); }
 
-void WriteFileAtomically(const std::string& path, std::string_view bytes) {
+void WriteFileAtomically(const std::string& path, std::string_view bytes, Flush flush) {
   struct stat status = {};
   const bool exists = stat(path.c_str(), &status) == 0;
   if (exists && !S_ISREG(status.st_mode)) {
@@ -102,7 +102,7 @@ void WriteFileAtomically(const std::string& path, std::string_view bytes) {
   const std::string temporary = fmt::format("{}.{}.tmp", target, gettid());
   const OpenFile file(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
   if (file.is_open() && (!exists || fchmod(file.descriptor(), status.st_mode & 0777) == 0) &&
-      file.Write(bytes) && fsync(file.descriptor()) == 0 &&
+      file.Write(bytes) && (flush == Flush::kNo || fsync(file.descriptor()) == 0) &&
       std::rename(temporary.c_str(), target.c_str()) == 0) {
     return;
   }

@@ -8,12 +8,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <ctime>
+#include <fstream>
 #include <map>
 #include <system_error>
 #include <vector>
@@ -63,6 +65,13 @@ TaskResult FinishTask(RunningTask& task) {
   close(task.pipe);
   const int status = Reap(task.process);
   return {std::move(task.output), status == 0 ? "" : DescribeEnd(status)};
+}
+
+sigset_t SetOf(std::initializer_list<int> signals) {
+  sigset_t set;
+  sigemptyset(&set);
+  for (const int signal : signals) sigaddset(&set, signal);
+  return set;
 }
 
 double Seconds(clockid_t clock) {
@@ -124,6 +133,25 @@ TaskResult RunTask(const std::function<std::string()>& task) {
       1, 1, [&](size_t) { return task(); },
       [&](size_t, TaskResult given) { result = std::move(given); });
   return result;
+}
+
+void BlockSignals(std::initializer_list<int> signals) {
+  const sigset_t set = SetOf(signals);
+  sigprocmask(SIG_BLOCK, &set, nullptr);
+}
+
+int AwaitSignal(std::initializer_list<int> signals, double seconds) {
+  const sigset_t set = SetOf(signals);
+  const auto nanoseconds = static_cast<int64_t>(std::max(seconds, 0.0) * 1e9);
+  const timespec timeout{nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000};
+  return std::max(sigtimedwait(&set, nullptr, &timeout), 0);
+}
+
+size_t ResidentBytes(pid_t process) {
+  size_t all_pages = 0;
+  size_t resident_pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", process)) >> all_pages >> resident_pages;
+  return resident_pages * getpagesize();
 }
 
 unsigned AvailableCores() {

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <initializer_list>
 #include <string>
 
 namespace passdiff::fuzz {
@@ -26,6 +27,13 @@ struct TaskResult {
 void RunTasks(size_t count, unsigned jobs, const std::function<std::string(size_t)>& task,
               const std::function<void(size_t, TaskResult)>& done);
 TaskResult RunTask(const std::function<std::string()>& task);
+
+// Holds these signals back for AwaitSignal, here and in the children that follow.
+void BlockSignals(std::initializer_list<int> signals);
+// The first of these blocked signals to come, or 0 once the time has passed.
+int AwaitSignal(std::initializer_list<int> signals, double seconds);
+
+size_t ResidentBytes(pid_t process);
 
 // The cores that this process may run on.
 unsigned AvailableCores();

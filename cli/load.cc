@@ -1,0 +1,54 @@
+#include "cli/load.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "ir/binary.h"
+#include "ir/case_file.h"
+
+namespace passdiff::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The engines' files have no extension.
+bool LooksLikeCase(const fs::path& file) {
+  if (file.extension() == ".sir") return true;
+  std::string start(16, '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return ir::IsEncodedCase(start);
+}
+
+std::vector<std::string> CasesBelow(const std::string& folder) {
+  std::vector<std::string> files;
+  try {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+      if (entry.is_regular_file() && LooksLikeCase(entry.path())) files.push_back(entry.path());
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw ir::InputError("cannot read all of " + folder + ": " + error.code().message());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace
+
+ir::Case LoadCase(const std::string& path) { return ir::ReadCase(path); }
+
+std::vector<std::string> FindCases(const std::vector<std::string>& paths) {
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    if (std::error_code error; !fs::is_directory(path, error)) {
+      files.push_back(path);
+      continue;
+    }
+    const std::vector<std::string> below = CasesBelow(path);
+    files.insert(files.end(), below.begin(), below.end());
+  }
+  if (files.empty()) throw ir::InputError("there is no case or shader in " + paths.front());
+  return files;
+}
+
+}  // namespace passdiff::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+
+#include "fuzz/engines/engine.h"
+
+namespace passdiff::fuzz {
+
+void RunAfl(Harness& harness);
+
+}  // namespace passdiff::fuzz

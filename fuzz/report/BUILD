@@ -1,0 +1,28 @@
+load("//tools:cc.bzl", "passdiff_library")
+
+package(default_visibility = ["//fuzz:users"])
+
+passdiff_library(
+    name = "report",
+    srcs = [
+        "html.cc",
+        "junit.cc",
+        "markdown.cc",
+        "markup.cc",
+        "plot.cc",
+        "plot.h",
+        "report.cc",
+        "tables.cc",
+    ],
+    hdrs = [
+        "markup.h",
+        "report.h",
+        "tables.h",
+    ],
+    deps = [
+        "//fuzz/campaign:folder",
+        "//fuzz/triage:explanation",
+        "//ir:case_file",
+        "//third_party:fmt",
+    ],
+)
