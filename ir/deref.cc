@@ -24,6 +24,13 @@ void PathOf(const Function& function, ValueId deref, std::vector<ValueId>& path)
   std::ranges::reverse(path);
 }
 
+bool HasWildcard(const Function& function, ValueId deref) {
+  for (; !IsDerefRoot(function[deref].op); deref = function.OperandValue(deref, 0)) {
+    if (function[deref].op == Op::kDerefWildcard) return true;
+  }
+  return false;
+}
+
 uint32_t PointerStride(const Shader& shader, const Function& function, ValueId deref) {
   while (function[deref].op == Op::kDerefPtrAsArray) deref = function.OperandValue(deref, 0);
   if (function[deref].op != Op::kDerefArray) return function[deref].stride;

@@ -18,6 +18,7 @@ ValueId RootOf(const Function& function, ValueId deref);
 VariableId VariableOf(const Function& function, ValueId deref);
 // Replaces `path` with the chain from the root down to `deref`.
 void PathOf(const Function& function, ValueId deref, std::vector<ValueId>& path);
+bool HasWildcard(const Function& function, ValueId deref);
 // The bytes that a pointer-as-array below `deref` steps by; 0 if its cast declares none.
 uint32_t PointerStride(const Shader& shader, const Function& function, ValueId deref);
 

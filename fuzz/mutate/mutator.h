@@ -21,6 +21,9 @@ class Mutator {
   // Splices a part of `other` into `test_case`.
   void CrossOver(uint64_t seed, const ir::Case& other, ir::Case& test_case);
 
+  // How often edits were undone, because the result did not verify or the first pass refuses it.
+  uint64_t undone() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;
