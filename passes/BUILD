@@ -21,6 +21,13 @@ passdiff_library(
 )
 
 passdiff_library(
+    name = "conditions",
+    srcs = ["conditions.cc"],
+    hdrs = ["conditions.h"],
+    deps = ["//ir"],
+)
+
+passdiff_library(
     name = "trap",
     srcs = [
         "sanitizers.cc",
@@ -78,10 +85,17 @@ passdiff_library(
         "pipeline.h",
         "registry.h",
     ],
+    local_defines = select({
+        "//third_party:with_mesa": ["PASSDIFF_WITH_MESA"],
+        "//conditions:default": [],
+    }),
     deps = [
         ":compiler",
         "//ir",
         "//ir:text",
         "//third_party:fmt",
-    ],
+    ] + select({
+        "//third_party:with_mesa": ["//passes/mesa"],
+        "//conditions:default": [],
+    }),
 )

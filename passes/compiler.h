@@ -66,6 +66,9 @@ class Compiler {
   virtual Status Run(const Step& step, bool& progress) = 0;
   // Replaces `shader`, whose storage it reuses. The result is not verified.
   virtual Status ReadBack(ir::Shader& shader) = 0;
+  // The step as an expression in the compiler's own language, which runs the pass on `shader` and
+  // gives its progress. Empty if there is no such thing.
+  virtual std::string CallText(const Step& /*step*/) const { return {}; }
   // The shader in the compiler's own notation.
   virtual std::string Print() = 0;
 

@@ -67,6 +67,9 @@ struct Pass {
   // to the first of them that fails when they run one by one.
   std::string_view parts;
 
+  // For a compiler in C: the call of the pass, with its parameters' names where their values go.
+  std::string_view call;
+
   // Runs it on `compiler`'s shader, and returns the progress that it reports. Only that compiler's
   // Run calls this.
   bool (*run)(class Compiler& compiler, const Arguments& arguments) = nullptr;

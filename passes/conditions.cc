@@ -1,0 +1,96 @@
+#include "passes/conditions.h"
+
+#include <vector>
+
+#include "ir/deref.h"
+
+namespace passdiff::passes {
+
+using ir::Op;
+
+bool HasOp(const ir::Function& function, Op op) {
+  return std::ranges::find(function.body, op, &ir::Instruction::op) != function.body.end();
+}
+
+bool HasOp(const ir::Shader& shader, Op op) {
+  return std::ranges::any_of(shader.functions,
+                             [op](const ir::Function& function) { return HasOp(function, op); });
+}
+
+bool HelperHasOp(const ir::Shader& shader, Op op) {
+  for (const ir::FunctionId id : shader.functions.ids()) {
+    if (id != shader.entry && HasOp(shader.functions[id], op)) return true;
+  }
+  return false;
+}
+
+bool HasInitializer(const ir::Shader& shader, ir::Modes modes) {
+  return std::ranges::any_of(shader.variables, [modes](const ir::Variable& variable) {
+    return variable.initializer && modes.Has(variable.mode());
+  });
+}
+
+bool HasPerMemberBlock(const ir::Shader& shader, ir::Modes modes) {
+  return std::ranges::any_of(shader.variables, [modes](const ir::Variable& variable) {
+    return !variable.members.empty() && modes.Has(variable.mode());
+  });
+}
+
+bool HasAggregateCopy(const ir::Shader& shader, ir::Modes modes) {
+  return AnyInstruction(shader, [&](const ir::Function& function, ir::ValueId id) {
+    if (function[id].op != Op::kCopy) return false;
+    const ir::Instruction& destination = DerefOf(function, id);
+    return !shader.types[destination.type].is_leaf() &&
+           modes.HasAny(destination.modes | DerefOf(function, id, 1).modes);
+  });
+}
+
+bool HasLoadOrStore(const ir::Shader& shader, ir::Modes modes) {
+  return AnyInstruction(shader, [modes](const ir::Function& function, ir::ValueId id) {
+    const Op op = function[id].op;
+    return (op == Op::kLoad || op == Op::kStore) && modes.HasAny(DerefOf(function, id).modes);
+  });
+}
+
+bool LetsPointerEscape(const ir::Function& function, ir::Modes modes) {
+  for (const ir::ValueId id : function.body.ids()) {
+    const Op op = function[id].op;
+    if (IsDeref(op) || op == Op::kMemcpy || op == Op::kModeIs) continue;
+    unsigned position = 0;
+    for (const ir::Operand& operand : function.Operands(id)) {
+      const ir::Instruction& value = function[operand.value];
+      if (IsDeref(value.op) && modes.HasAny(value.modes) && !IsPlainDerefUse(op, position)) {
+        return true;
+      }
+      ++position;
+    }
+  }
+  return false;
+}
+
+ir::IdVector<ir::FunctionId, bool> FindRepeatedFunctions(const ir::Shader& shader) {
+  ir::IdVector<ir::FunctionId, bool> reached(shader.functions.size());
+  ir::IdVector<ir::FunctionId, bool> repeated(shader.functions.size());
+  // A function is listed when it is first reached, and again when it turns out to repeat.
+  struct Visit {
+    ir::FunctionId function;
+    bool again;
+  };
+  std::vector<Visit> work = {{shader.entry, false}};
+  while (!work.empty()) {
+    const Visit visit = work.back();
+    work.pop_back();
+    int loops = 0;
+    for (const ir::Instruction& in : shader.functions[visit.function].body) {
+      if (in.op == Op::kLoop) ++loops;
+      if (in.op == Op::kEndLoop) --loops;
+      if (in.op != Op::kCall || repeated[in.callee()]) continue;
+      repeated[in.callee()] = visit.again || loops > 0 || reached[in.callee()];
+      reached[in.callee()] = true;
+      work.push_back({in.callee(), repeated[in.callee()]});
+    }
+  }
+  return repeated;
+}
+
+}  // namespace passdiff::passes

@@ -1,0 +1,73 @@
+load("//tools:cc.bzl", "passdiff_library")
+
+package(default_visibility = ["//passes:__subpackages__"])
+
+# Running any of Mesa's code, and going between its shaders and ours.
+passdiff_library(
+    name = "bridge",
+    srcs = [
+        "arena.cc",
+        "decorations.cc",
+        "decorations.h",
+        "intrinsics.cc",
+        "intrinsics.h",
+        "load.cc",
+        "load_declarations.cc",
+        "load_declarations.h",
+        "mapping.cc",
+        "read_back.cc",
+        "read_declarations.cc",
+        "read_declarations.h",
+        "session.cc",
+    ],
+    hdrs = [
+        "arena.h",
+        "load.h",
+        "mapping.h",
+        "read_back.h",
+        "session.h",
+        "shims.h",
+        "version.h",
+    ],
+    # These go to session.cc.
+    linkopts = ["-Wl,--wrap=" + name for name in [
+        "futex_wait",
+        "os_get_option_cached",
+        "ralloc_asprintf",
+    ]],
+    deps = [
+        "//ir",
+        "//passes:compiler",
+        "//passes:trap",
+        "//third_party:absl",
+        "//third_party:fmt",
+        "//third_party/mesa:allocator",
+        "@mesa//:nir",
+    ],
+    # The allocator here replaces the weak one, and nothing else would make the linker look for it.
+    alwayslink = True,
+)
+
+passdiff_library(
+    name = "mesa",
+    srcs = [
+        "call.cc",
+        "call.h",
+        "compiler.cc",
+        "pass_table.cc",
+        "pass_table.h",
+        "pipelines.cc",
+        "postconditions.cc",
+        "postconditions.h",
+        "preconditions.cc",
+        "preconditions.h",
+    ],
+    hdrs = ["compiler.h"],
+    deps = [
+        ":bridge",
+        "//ir",
+        "//passes:compiler",
+        "//passes:conditions",
+        "@mesa//:nir",
+    ],
+)

@@ -1,0 +1,473 @@
+#include "passes/mesa/pass_table.h"
+
+#include <vector>
+
+#include "passes/conditions.h"
+#include "passes/mesa/call.h"
+#include "passes/mesa/postconditions.h"
+#include "passes/mesa/preconditions.h"
+
+namespace passdiff::passes::mesa {
+namespace {
+
+using enum Feature;
+using ir::kTemporaryModes;
+using ir::Mode;
+
+constexpr ir::Modes kLocalOrShared = {Mode::kFunction, Mode::kShared};
+constexpr ir::Modes kInOut = {Mode::kInput, Mode::kOutput};
+
+Parameter Modes(ir::Modes allowed, std::initializer_list<ir::Modes> samples) {
+  Parameter parameter{.name = "modes",
+                      .meaning = "The variables that it works on",
+                      .kind = Parameter::Kind::kModes,
+                      .limit = allowed.bits()};
+  for (const ir::Modes sample : samples) parameter.samples.push_back((sample & allowed).bits());
+  return parameter;
+}
+
+Parameter Number(std::string_view name, std::string_view meaning, uint32_t limit,
+                 std::vector<uint32_t> samples) {
+  return {.name = name, .meaning = meaning, .limit = limit, .samples = std::move(samples)};
+}
+
+Parameter Choice(std::string_view name, std::string_view meaning, std::string_view first,
+                 std::string_view second) {
+  return {name, meaning, Parameter::Kind::kChoice, 1, {first, second}, {0, 1}};
+}
+
+Parameter Threshold(std::vector<uint32_t> samples) {
+  return Number("threshold", "Only variables of more bytes than this move", 1 << 16,
+                std::move(samples));
+}
+
+// Constant promotion.
+
+Pass OptLargeConstants() {
+  return {
+      .name = "mesa:opt_large_constants",
+      .summary = "Moves constant tables to constant data, or packs them into immediates",
+      .parameters = {Threshold({16, 0, 32}),
+                     Choice("layout", "How constant data is laid out", "natural", "vec4"),
+                     Number("support_16bit_alu", "The compiler option of that name", 1, {0, 1})},
+      .preconditions = {NoEntryPointInitializers(),
+                        NoEntryPointCopies("nir_opt_large_constants.c asserts it"),
+                        NoGenericLocalsInEntryPoint()},
+      .postconditions = {OnlyLargeConstantsMove()},
+      .needs = kTables,
+      .likes = {kDynamicIndices, kMaskedStores, kStructs, kMatrices, kBools, kSmallBits, kWideBits,
+                kOutOfBounds, kConstantData, kCasts, kIfs},
+      .files = {"src/compiler/nir/nir_opt_large_constants.c", "src/compiler/nir/nir_deref.c"},
+      PASSDIFF_MESA_CALL(nir_opt_large_constants(shader, layout, threshold))};
+}
+
+Pass LowerConstArraysToUniforms() {
+  return {
+      .name = "mesa:lower_const_arrays_to_uniforms",
+      .summary = "Turns constant arrays into hidden uniforms",
+      .parameters = {Number("max", "The budget of uniform components", 1 << 16, {4096, 64, 16})},
+      .preconditions = {NoEntryPointInitializers(),
+                        NoEntryPointCopies("nir_lower_const_arrays_to_uniforms.c asserts it")},
+      .postconditions = {NewUniformsAreHiddenConstants(), UniformsFitBudget()},
+      .needs = kTables,
+      .likes = {kDynamicIndices, kMaskedStores, kMatrices, kWideBits, kOutOfBounds, kIfs},
+      .files = {"src/compiler/nir/nir_lower_const_arrays_to_uniforms.c"},
+      PASSDIFF_MESA_CALL(nir_lower_const_arrays_to_uniforms(shader, max))};
+}
+
+// Splitting.
+
+Pass SplitPerMemberStructs() {
+  return {.name = "mesa:split_per_member_structs",
+          .summary = "Splits interface blocks into a variable for each member",
+          .preconditions = {NoPerMemberInitializers(), PerMemberCopiesAreSplit()},
+          .postconditions = {NoPerMemberBlockIsLeft()},
+          .needs = {kGraphics, kPerMemberBlocks},
+          .likes = {kStructs, kDynamicIndices, kCopies, kWildcards},
+          .files = {"src/compiler/nir/nir_split_per_member_structs.c"},
+          PASSDIFF_MESA_CALL(nir_split_per_member_structs(shader))};
+}
+
+Pass SplitStructVars() {
+  return {.name = "mesa:split_struct_vars",
+          .summary = "Splits structs into a variable for each member",
+          .parameters = {Modes(kTemporaryModes | Mode::kShared,
+                               {kTemporaryModes, Mode::kFunction, Mode::kPrivate, kLocalOrShared})},
+          .preconditions = {CopiesAreSplitInModes(
+                                "brw_nir.c calls nir_split_var_copies just before it"),
+                            NoAliasedSharedInModes()},
+          .postconditions = {NoPlainStructIsLeftInModes(),
+                             OtherModesAreKept("brw_nir.c splits only locals")},
+          .keeps_shared = false,
+          .needs = kStructs,
+          .likes = {kInitializers, kPrivates, kCopies, kWildcards, kDynamicIndices, kMatrices,
+                    kDeadCode},
+          .files = {"src/compiler/nir/nir_split_vars.c", "src/compiler/nir/nir_deref.c"},
+          PASSDIFF_MESA_CALL(nir_split_struct_vars(shader, modes))};
+}
+
+Pass SplitArrayVars() {
+  return {
+      .name = "mesa:split_array_vars",
+      .summary = "Splits the levels of arrays that have no dynamic index",
+      .parameters = {Modes(kTemporaryModes, {kTemporaryModes, Mode::kFunction, Mode::kPrivate})},
+      .preconditions =
+          {NoInitializersInModes("radv_shader.c lowers them first; the new variables get none"),
+           CopiesAreSplitInModes("nir_split_vars.c: mark_array_deref_used expects whole paths")},
+      .postconditions = {OtherModesAreKept("brw_nir.c splits only locals")},
+      .likes = {kVectorArrays, kCopies, kWildcards, kDynamicIndices, kMatrices, kComponentDerefs,
+                kExplicitLayout, kOutOfBounds, kPrivates, kDeadCode},
+      .files = {"src/compiler/nir/nir_split_vars.c", "src/compiler/nir/nir_deref.c"},
+      PASSDIFF_MESA_CALL(nir_split_array_vars(shader, modes))};
+}
+
+Pass ShrinkVecArrayVars() {
+  return {.name = "mesa:shrink_vec_array_vars",
+          .summary = "Drops the unused components and elements of arrays of vectors",
+          .parameters = {Modes(
+              kShrinksSharedVariables ? kTemporaryModes | Mode::kShared : kTemporaryModes,
+              {kAllModes, kLocalOrShared, Mode::kFunction})},
+          .preconditions = {OnlyNullInitializersInModes(),
+                            CopiesAreSplitInModes(
+                                "nir_split_vars.c: mark_deref_used expects whole paths")},
+          .postconditions = {OtherModesAreKept(
+              "radv_shader.c shrinks only locals and shared variables")},
+          .keeps_shared = false,
+          .needs = kVectorArrays,
+          .likes = {kMaskedStores, kCopies, kWildcards, kDynamicIndices, kMatrices,
+                    kComponentDerefs, kShared, kPrivates, kAtomics},
+          .files = {"src/compiler/nir/nir_split_vars.c", "src/compiler/nir/nir_deref.c"},
+          PASSDIFF_MESA_CALL(nir_shrink_vec_array_vars(shader, modes))};
+}
+
+// Lowering of variables.
+
+Pass LowerGlobalVarsToLocal() {
+  return {.name = "mesa:lower_global_vars_to_local",
+          .summary = "Makes a private variable local to its only user",
+          .preconditions = {PrivateUsersRunOnce(), NoPrivatePassedToCalls()},
+          .postconditions = {NoPrivateHasOneUser()},
+          .needs = kPrivates,
+          .likes = {kCalls, kCasts, kInitializers},
+          .files = {"src/compiler/nir/nir_lower_global_vars_to_local.c",
+                    "src/compiler/nir/nir_deref.c"},
+          PASSDIFF_MESA_CALL(nir_lower_global_vars_to_local(shader))};
+}
+
+Pass LowerVariableInitializers() {
+  return {.name = "mesa:lower_variable_initializers",
+          .summary = "Turns initializers into stores",
+          .parameters = {Modes(
+              kAllModes, {kAllModes, Mode::kFunction, Mode::kOutput, kAllModes - Mode::kFunction})},
+          .postconditions = {NoInitializerIsLeftInModes()},
+          .needs = kInitializers,
+          .likes = {kPrivates, kPointerInitializers, kCalls, kStructs, kMatrices},
+          .files = {"src/compiler/nir/nir_lower_variable_initializers.c"},
+          PASSDIFF_MESA_CALL(nir_lower_variable_initializers(shader, modes))};
+}
+
+Pass LowerVarsToSsa() {
+  return {
+      .name = "mesa:lower_vars_to_ssa",
+      .summary = "Turns locals into SSA values",
+      .preconditions =
+          {NoLocalInitializers("nir_lower_vars_to_ssa.c: nir_lower_vars_to_ssa_impl asserts it"),
+           LocalCopiesAreSplit(
+               "nir_lower_vars_to_ssa.c: foreach_deref_node_match takes only whole paths")},
+      .likes = {kIfs, kLoops, kStructs, kMaskedStores, kComponentDerefs, kCopies, kWildcards,
+                kDynamicIndices, kWideVectors, kOutOfBounds},
+      .files = {"src/compiler/nir/nir_lower_vars_to_ssa.c", "src/compiler/nir/nir_phi_builder.c",
+                "src/compiler/nir/nir_lower_var_copies.c"},
+      PASSDIFF_MESA_CALL(nir_lower_vars_to_ssa(shader))};
+}
+
+Pass LowerLocalsToRegs() {
+  return {.name = "mesa:lower_locals_to_regs",
+          .summary = "Turns locals into registers",
+          .parameters = {Choice("bool_bits", "The width of a register for a bool", "1", "32")},
+          .preconditions = {NoLocalInitializers(
+                                "nir_lower_locals_to_regs.c: get_reg_for_deref asserts it"),
+                            NoCopies(), LocalsAreOnlyLoadedAndStored(), BoolsFitRegisters()},
+          .postconditions = {NoLocalAccessIsLeft()},
+          .likes = {kDynamicIndices, kStructs, kMatrices, kMaskedStores, kOutOfBounds},
+          .files = {"src/compiler/nir/nir_lower_locals_to_regs.c"},
+          PASSDIFF_MESA_CALL(nir_lower_locals_to_regs(shader, bool_bits))};
+}
+
+Pass LowerIoVarsToTemporaries() {
+  return {
+      .name = "mesa:lower_io_vars_to_temporaries",
+      .summary = "Shadows inputs and outputs with private variables",
+      .parameters = {Modes(kInOut, {kInOut, Mode::kOutput, Mode::kInput})},
+      .preconditions = {NoInitializersInModes(
+                            "nir_lower_io_vars_to_temporaries.c: create_shadow_temp asserts it"),
+                        NoPerMemberBlocksInModes(), InterfaceStaysInEntryPoint()},
+      .postconditions = {InterfaceIsOnlyCopied()},
+      .needs = kGraphics,
+      .likes = {kInterpolation, kFramebufferFetch, kDynamicIndices, kEarlyReturns, kHalts, kIfs,
+                kStructs},
+      .files = {"src/compiler/nir/nir_lower_io_vars_to_temporaries.c"},
+      PASSDIFF_MESA_CALL(
+          nir_lower_io_vars_to_temporaries(shader, nir_shader_get_entrypoint(shader), modes))};
+}
+
+Pass LowerIndirectDerefsToIfElseTrees() {
+  return {.name = "mesa:lower_indirect_derefs_to_if_else_trees",
+          .summary = "Turns dynamic indices into branches over constant ones",
+          .parameters = {Modes(kTemporaryModes | ir::kInterfaceModes | Mode::kUniform,
+                               {kAllModes, Mode::kFunction, kInOut}),
+                         Number("max_len", "The most choices that one access may have", UINT32_MAX,
+                                {UINT32_MAX, 16, 4})},
+          .postconditions = {IndirectsAreLoweredUpToLimit()},
+          .needs = kDynamicIndices,
+          .likes = {kMaskedStores, kStructs, kMatrices, kComponentDerefs, kInterpolation},
+          .files = {"src/compiler/nir/nir_lower_indirect_derefs_to_if_else_trees.c"},
+          PASSDIFF_MESA_CALL(nir_lower_indirect_derefs_to_if_else_trees(shader, modes, max_len))};
+}
+
+Pass LowerVarsToScratch() {
+  return {
+      .name = "mesa:lower_vars_to_scratch",
+      .summary = "Moves large locals with dynamic indices to scratch memory",
+      .parameters = {Threshold({0, 16, 256}),
+                     Choice("layout", "How a variable is measured", "natural", "vec4"),
+                     Choice("scratch_layout", "How scratch memory is laid out", "natural", "vec4")},
+      .preconditions = {NoLocalInitializers(
+          "radv_shader.c lowers them first; the pass sees only loads and stores")},
+      .needs = kDynamicIndices,
+      .likes = {kStructs, kMatrices, kBools, kSmallBits, kWideBits, kMaskedStores, kDeadCode},
+      .files = {"src/compiler/nir/nir_lower_scratch.c", "src/compiler/nir/nir_deref.c"},
+      PASSDIFF_MESA_CALL(nir_lower_vars_to_scratch(shader, threshold, layout, scratch_layout))};
+}
+
+Pass RemoveDeadVariables() {
+  return {
+      .name = "mesa:remove_dead_variables",
+      .summary = "Removes unused variables, and the stores to those that nothing reads",
+      .parameters = {Modes(kAllModes,
+                           {kTemporaryModes, kAllModes, kLocalOrShared | kInOut, Mode::kFunction})},
+      .preconditions = {NoOutputInitializersInModes(), PointerInitializersStayValid()},
+      .postconditions = {OtherModesAreKept(
+          "spirv_to_nir.c leaves out the modes whose variables must stay")},
+      .keeps_shared = false,
+      .needs = kDeadCode,
+      .likes = {kPrivates, kShared, kCopies, kPointerInitializers, kCasts, kCalls, kAliasedBuffers},
+      .files = {"src/compiler/nir/nir_remove_dead_variables.c"},
+      PASSDIFF_MESA_CALL(nir_remove_dead_variables(shader, modes, NULL))};
+}
+
+// Functions and control flow.
+
+Pass LowerContinueConstructs() {
+  return {.name = "mesa:lower_continue_constructs",
+          .summary = "Inlines the continuing part of each loop",
+          .postconditions = {NoContinueConstructIsLeft()},
+          .needs = {kLoops, kContinues},
+          .likes = {kIfs, kEarlyReturns, kArithmetic},
+          .files = {"src/compiler/nir/nir_lower_continue_constructs.c"},
+          PASSDIFF_MESA_CALL(nir_lower_continue_constructs(shader))};
+}
+
+Pass LowerReturns() {
+  return {.name = "mesa:lower_returns",
+          .summary = "Turns returns into branches",
+          .preconditions = {NoContinueConstructs("nir_lower_returns.c asserts it for each loop")},
+          .postconditions = {NoReturnIsLeft()},
+          .needs = kEarlyReturns,
+          .likes = {kIfs, kLoops, kCalls, kHalts},
+          .files = {"src/compiler/nir/nir_lower_returns.c"},
+          PASSDIFF_MESA_CALL(nir_lower_returns(shader))};
+}
+
+Pass InlineFunctions() {
+  return {.name = "mesa:inline_functions",
+          .summary = "Inlines every call",
+          .preconditions = {NoCalleeInitializers(), NoCalleeReturns(),
+                            NoHaltCalledFromContinueConstruct(), NoCalleeRegisters()},
+          .postconditions = {NoCallIsLeft()},
+          .needs = kCalls,
+          .likes = {kPointerArguments, kHalts, kIfs, kLoops},
+          .files = {"src/compiler/nir/nir_functions.c"},
+          PASSDIFF_MESA_CALL(nir_inline_functions(shader))};
+}
+
+// Mesa's function reports no progress.
+Pass RemoveNonEntrypoints() {
+  return {.name = "mesa:remove_non_entrypoints",
+          .summary = "Removes every function but the entry point",
+          .preconditions = {NoCalls()},
+          .needs = kCalls,
+          .files = {"src/compiler/nir/nir.c"},
+          PASSDIFF_MESA_CALL(!exec_list_is_singular(&shader->functions) &&
+                             (nir_remove_non_entrypoints(shader), true))};
+}
+
+// Derefs and copies.
+
+Pass OptDeref() {
+  return {.name = "mesa:opt_deref",
+          .summary = "Removes casts and pointer arithmetic that change nothing",
+          .needs = kCasts,
+          .likes = {kPtrAsArray, kStructs, kExplicitLayout, kMaskedStores, kSmallBits, kWideBits,
+                    kEscapes},
+          .files = {"src/compiler/nir/nir_deref.c"},
+          PASSDIFF_MESA_CALL(nir_opt_deref(shader))};
+}
+
+Pass SplitVarCopies() {
+  return {.name = "mesa:split_var_copies",
+          .summary = "Splits each copy into copies of scalars and vectors, with wildcards",
+          .postconditions = {NoAggregateCopyIsLeft()},
+          .needs = {kCopies, kAggregateCopies},
+          .likes = {kStructs, kMatrices, kWildcards, kVolatile, kExplicitLayout},
+          .files = {"src/compiler/nir/nir_split_var_copies.c"},
+          PASSDIFF_MESA_CALL(nir_split_var_copies(shader))};
+}
+
+Pass LowerVarCopies() {
+  return {.name = "mesa:lower_var_copies",
+          .summary = "Turns copies into loads and stores",
+          .preconditions = {CopiesAreSplit(
+              "nir_lower_var_copies.c: emit_deref_copy_load_store asserts it")},
+          .postconditions = {NoCopyIsLeft()},
+          .needs = kCopies,
+          .likes = {kWildcards, kStructs, kMatrices, kVolatile, kDynamicIndices},
+          .files = {"src/compiler/nir/nir_lower_var_copies.c", "src/compiler/nir/nir_deref.c"},
+          PASSDIFF_MESA_CALL(nir_lower_var_copies(shader))};
+}
+
+// Memory optimisation.
+
+Pass OptCopyPropVars() {
+  return {
+      .name = "mesa:opt_copy_prop_vars",
+      .summary = "Forwards stored and copied values to later loads",
+      .preconditions = {NoContinueConstructs("nir_opt_copy_prop_vars.c asserts it for each loop")},
+      .needs = kRedundancy,
+      .likes = {kCopies, kWildcards, kMaskedStores, kComponentDerefs, kDynamicIndices, kAtomics,
+                kMemcpy, kCasts, kBarriers, kVolatile, kShared, kIfs, kLoops},
+      .files = {"src/compiler/nir/nir_opt_copy_prop_vars.c", "src/compiler/nir/nir_deref.c"},
+      PASSDIFF_MESA_CALL(nir_opt_copy_prop_vars(shader))};
+}
+
+Pass OptDeadWriteVars() {
+  return {.name = "mesa:opt_dead_write_vars",
+          .summary = "Removes stores and copies that are overwritten before any read",
+          .preconditions = {CopiesAreSplit(
+              "nir_opt_dead_write_vars.c: update_unused_writes asserts it")},
+          .needs = kRedundancy,
+          .likes = {kPartialStores, kCopies, kWildcards, kMaskedStores, kComponentDerefs,
+                    kDynamicIndices, kAtomics, kMemcpy, kBarriers, kVolatile, kShared},
+          .files = {"src/compiler/nir/nir_opt_dead_write_vars.c", "src/compiler/nir/nir_deref.c"},
+          PASSDIFF_MESA_CALL(nir_opt_dead_write_vars(shader))};
+}
+
+Pass OptCombineStores() {
+  return {.name = "mesa:opt_combine_stores",
+          .summary = "Joins stores to parts of one vector",
+          .parameters = {Modes(kAllModes, {kAllModes, Mode::kOutput, kTemporaryModes})},
+          .needs = kPartialStores,
+          .likes = {kMaskedStores, kComponentDerefs, kCopies, kDynamicIndices, kAtomics, kMemcpy,
+                    kBarriers, kVolatile, kShared},
+          .files = {"src/compiler/nir/nir_opt_combine_stores.c", "src/compiler/nir/nir_deref.c"},
+          PASSDIFF_MESA_CALL(nir_opt_combine_stores(shader, modes))};
+}
+
+Pass OptFindArrayCopies() {
+  return {.name = "mesa:opt_find_array_copies",
+          .summary = "Finds arrays that are copied element by element",
+          .preconditions = {LocalCopiesAreSplit(
+                                "radv_shader.c and brw_nir.c call nir_split_var_copies first"),
+                            NoLocalPassedToCalls(), NoLocalPtrAsArray()},
+          .needs = kElementCopies,
+          .likes = {kCopies, kWildcards, kStructs, kMatrices, kMaskedStores, kDynamicIndices,
+                    kOutOfBounds, kCasts},
+          .files = {"src/compiler/nir/nir_opt_find_array_copies.c", "src/compiler/nir/nir_deref.c"},
+          PASSDIFF_MESA_CALL(nir_opt_find_array_copies(shader))};
+}
+
+// The clean-ups that drivers run in between.
+
+Pass OptCopyProp() {
+  return {.name = "mesa:opt_copy_prop",
+          .summary = "Replaces the uses of moves and vectors by their sources",
+          .needs = kArithmetic,
+          .likes = {kMaskedStores, kWideVectors},
+          .files = {"src/compiler/nir/nir_opt_copy_propagate.c"},
+          PASSDIFF_MESA_CALL(nir_opt_copy_prop(shader))};
+}
+
+Pass OptDce() {
+  return {.name = "mesa:opt_dce",
+          .summary = "Removes instructions whose values nothing uses",
+          .preconditions = {NoContinueConstructs("nir_opt_dce.c asserts it for each loop")},
+          .needs = kDeadCode,
+          .likes = {kArithmetic, kIfs, kLoops, kVolatile},
+          .files = {"src/compiler/nir/nir_opt_dce.c"},
+          PASSDIFF_MESA_CALL(nir_opt_dce(shader))};
+}
+
+Pass OptCse() {
+  return {.name = "mesa:opt_cse",
+          .summary = "Reuses the value of an equal instruction",
+          .likes = {kArithmetic, kRedundancy, kIfs, kCasts},
+          .files = {"src/compiler/nir/nir_opt_cse.c", "src/compiler/nir/nir_instr_set.c"},
+          PASSDIFF_MESA_CALL(nir_opt_cse(shader))};
+}
+
+Pass OptConstantFolding() {
+  return {.name = "mesa:opt_constant_folding",
+          .summary = "Evaluates instructions whose operands are constants",
+          .rewrites_arithmetic = true,
+          .needs = kArithmetic,
+          .likes = {kConstantData, kSmallBits, kWideBits, kDiscards},
+          .files = {"src/compiler/nir/nir_opt_constant_folding.c"},
+          PASSDIFF_MESA_CALL(nir_opt_constant_folding(shader))};
+}
+
+std::vector<Pass> MakePasses() {
+  std::vector<Pass> passes;
+  for (const auto row : {OptLargeConstants,
+                         LowerConstArraysToUniforms,
+                         SplitPerMemberStructs,
+                         SplitStructVars,
+                         SplitArrayVars,
+                         ShrinkVecArrayVars,
+                         LowerGlobalVarsToLocal,
+                         LowerVariableInitializers,
+                         LowerVarsToSsa,
+                         LowerLocalsToRegs,
+                         LowerIoVarsToTemporaries,
+                         LowerIndirectDerefsToIfElseTrees,
+                         LowerVarsToScratch,
+                         RemoveDeadVariables,
+                         LowerContinueConstructs,
+                         LowerReturns,
+                         InlineFunctions,
+                         RemoveNonEntrypoints,
+                         OptDeref,
+                         SplitVarCopies,
+                         LowerVarCopies,
+                         OptCopyPropVars,
+                         OptDeadWriteVars,
+                         OptCombineStores,
+                         OptFindArrayCopies,
+                         OptCopyProp,
+                         OptDce,
+                         OptCse,
+                         OptConstantFolding}) {
+    passes.push_back(row());
+    passes.back().parameters.push_back(Number(
+        "metadata", "Computes all metadata first, so that what goes stale shows", 1, {0, 1}));
+  }
+  return passes;
+}
+
+}  // namespace
+
+std::span<const Pass> Passes() {
+  static const std::vector<Pass> kPasses = MakePasses();
+  return kPasses;
+}
+
+}  // namespace passdiff::passes::mesa

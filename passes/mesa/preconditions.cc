@@ -1,0 +1,424 @@
+#include "passes/mesa/preconditions.h"
+
+#include "ir/deref.h"
+#include "passes/conditions.h"
+#include "passes/mesa/version.h"
+
+namespace passdiff::passes::mesa {
+namespace {
+
+using enum Feature;
+using ir::Function;
+using ir::Mode;
+using ir::Op;
+using ir::Shader;
+using ir::ValueId;
+using ir::Variable;
+
+constexpr Features kAnyInitializers = {kInitializers, kPointerInitializers};
+constexpr std::string_view kLowerInitializers = "mesa:lower_variable_initializers";
+constexpr std::string_view kLowerLocalInitializers =
+    "mesa:lower_variable_initializers(modes=function)";
+constexpr std::string_view kSplitCopies = "mesa:split_var_copies";
+constexpr std::string_view kLowerCopies = "mesa:lower_var_copies";
+constexpr std::string_view kLowerContinues = "mesa:lower_continue_constructs";
+constexpr std::string_view kInline =
+    "mesa:inline_functions,mesa:opt_deref,mesa:remove_non_entrypoints";
+
+ir::Modes ModesIn(const Arguments& arguments) { return ir::Modes::FromBits(arguments[0]); }
+
+template <typename Test>
+bool NoVariable(const Shader& shader, const Test& test) {
+  return std::ranges::none_of(shader.variables, test);
+}
+
+// Which variables something reads, or may read.
+ir::IdVector<ir::VariableId, bool> FindReadVariables(const Shader& shader) {
+  ir::IdVector<ir::VariableId, bool> read(shader.variables.size());
+  for (const Function& function : shader.functions) {
+    for (const ValueId id : function.body.ids()) {
+      const Op op = function[id].op;
+      if (IsDeref(op)) continue;
+      const size_t written = op == Op::kStore || op == Op::kCopy ? 1 : 0;
+      for (const ir::Operand& operand : function.Operands(id).subspan(written)) {
+        if (const ir::VariableId variable = VariableOf(function, operand.value)) {
+          read[variable] = true;
+        }
+      }
+    }
+  }
+  return read;
+}
+
+// Whether another function may reach a variable of these modes through a pointer.
+bool SharesPointers(const Shader& shader, ir::Modes modes) {
+  if (!HasOp(shader, Op::kCall)) return false;
+  const auto escapes = [&](const Function& function) { return LetsPointerEscape(function, modes); };
+  return std::ranges::any_of(shader.functions, escapes) ||
+         !NoVariable(shader, [&](const Variable& holder) {
+           const ir::VariableId pointee = holder.initializer.pointee;
+           return pointee && modes.Has(shader.variables[pointee].mode());
+         });
+}
+
+bool EachPrivateHasManyUsersOrOneRun(const Shader& shader) {
+  if (shader.functions.size() == 1) return true;
+  struct Users {
+    ir::FunctionId last;
+    unsigned count = 0;
+  };
+  ir::IdVector<ir::VariableId, Users> users(shader.variables.size());
+  for (const ir::FunctionId id : shader.functions.ids()) {
+    for (const ir::Instruction& in : shader.functions[id].body) {
+      if (in.op != Op::kDerefVar || !in.modes.Has(Mode::kPrivate)) continue;
+      Users& entry = users[in.variable()];
+      if (entry.last != id) entry = {id, entry.count + 1};
+    }
+  }
+  const ir::IdVector<ir::FunctionId, bool> repeated = FindRepeatedFunctions(shader);
+  return std::ranges::none_of(
+      users, [&](const Users& entry) { return entry.count == 1 && repeated[entry.last]; });
+}
+
+bool CallsFromContinuing(const Function& function) {
+  int depth = 0;  // Of loops, from the outermost one whose continuing part is open.
+  for (const ir::Instruction& in : function.body) {
+    if (in.op == Op::kContinuing && depth == 0) depth = 1;
+    if (depth == 0) continue;
+    if (in.op == Op::kCall) return true;
+    if (in.op == Op::kLoop) ++depth;
+    if (in.op == Op::kEndLoop) --depth;
+  }
+  return false;
+}
+
+// Whether it is a load or store of a local that a register cannot stand for, or another access.
+bool MisusesLocal(const Shader& shader, const Function& function, ValueId id) {
+  const Op op = function[id].op;
+  if (IsDeref(op) || op == Op::kCopy) return false;
+  unsigned position = 0;
+  for (const ir::Operand& operand : function.Operands(id)) {
+    const bool is_address = position++ == 0 && (op == Op::kLoad || op == Op::kStore);
+    ValueId deref = operand.value;
+    if (!IsDeref(function[deref].op) || !function[deref].modes.Has(Mode::kFunction)) continue;
+    if (!is_address) return true;
+    for (; function[deref].op != Op::kDerefVar; deref = function.OperandValue(deref, 0)) {
+      const Op step = function[deref].op;
+      if (step != Op::kDerefArray && step != Op::kDerefStruct) return true;
+      if (shader.types[DerefOf(function, deref).type].is_leaf()) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Precondition NoLocalInitializers(std::string_view source) {
+  return {"no local has an initializer",
+          [](const Shader& shader, const Arguments&) {
+            return !HasInitializer(shader, Mode::kFunction);
+          },
+          kLowerLocalInitializers, kAnyInitializers, source};
+}
+
+Precondition NoEntryPointInitializers() {
+  return {"no local of the entry point has an initializer",
+          [](const Shader& shader, const Arguments&) {
+            return NoVariable(shader, [&](const Variable& variable) {
+              return variable.initializer && variable.function == shader.entry;
+            });
+          },
+          kLowerLocalInitializers, kAnyInitializers,
+          "radv_shader.c and gl_nir_linker.c lower initializers first; the pass sees only stores"};
+}
+
+Precondition NoCalleeInitializers() {
+  return {"no local of a callee has an initializer",
+          [](const Shader& shader, const Arguments&) {
+            return NoVariable(shader, [&](const Variable& variable) {
+              return variable.initializer && variable.function && variable.function != shader.entry;
+            });
+          },
+          kLowerLocalInitializers, kAnyInitializers,
+          "nir_functions.c: step 1 of the comment on nir_inline_functions"};
+}
+
+Precondition NoInitializersInModes(std::string_view source) {
+  return {"no variable of the modes has an initializer",
+          [](const Shader& shader, const Arguments& arguments) {
+            return !HasInitializer(shader, ModesIn(arguments));
+          },
+          kLowerInitializers, kAnyInitializers, source};
+}
+
+Precondition OnlyNullInitializersInModes() {
+  return {"the initializers of arrays in the modes are null",
+          [](const Shader& shader, const Arguments& arguments) {
+            return NoVariable(shader, [&](const Variable& variable) {
+              const ir::Type& type = shader.types[variable.type];
+              return variable.initializer.kind == ir::Initializer::Kind::kConstant &&
+                     ModesIn(arguments).Has(variable.mode()) && !type.is_leaf() &&
+                     !type.is_struct();
+            });
+          },
+          kLowerInitializers, kInitializers,
+          "nir_split_vars.c: shrink_vec_var_list asserts is_null_constant"};
+}
+
+Precondition NoPerMemberInitializers() {
+  return {"no per-member block has an initializer",
+          [](const Shader& shader, const Arguments&) {
+            return NoVariable(shader, [](const Variable& variable) {
+              return variable.initializer && !variable.members.empty();
+            });
+          },
+          kLowerInitializers, kInitializers,
+          "nir_split_per_member_structs.c: split_variable asserts it"};
+}
+
+Precondition NoOutputInitializersInModes() {
+  return {"if outputs are among the modes, none has an initializer",
+          [](const Shader& shader, const Arguments& arguments) {
+            return !HasInitializer(shader, ModesIn(arguments) & Mode::kOutput);
+          },
+          "mesa:lower_variable_initializers(modes=output)", kInitializers,
+          "vk_nir.c lowers initializers so that nir_remove_dead_variables sees their stores"};
+}
+
+Precondition PointerInitializersStayValid() {
+  return {"a pointer initializer's holder is read, or is among the modes if its pointee is",
+          [](const Shader& shader, const Arguments& arguments) {
+            const ir::Modes modes = ModesIn(arguments);
+            for (const ir::VariableId id : shader.variables.ids()) {
+              const Variable& holder = shader.variables[id];
+              const ir::VariableId pointee = holder.initializer.pointee;
+              if (pointee && modes.Has(shader.variables[pointee].mode()) &&
+                  !modes.Has(holder.mode()) && !FindReadVariables(shader)[id]) {
+                return false;
+              }
+            }
+            return true;
+          },
+          kLowerInitializers, kPointerInitializers,
+          "nir_remove_dead_variables.c: add_var_use_deref follows only live holders"};
+}
+
+Precondition CopiesAreSplit(std::string_view source) {
+  return {"copies are split",
+          [](const Shader& shader, const Arguments&) { return !HasAggregateCopy(shader); },
+          kSplitCopies, kAggregateCopies, source};
+}
+
+Precondition LocalCopiesAreSplit(std::string_view source) {
+  return {"copies of locals are split",
+          [](const Shader& shader, const Arguments&) {
+            return !HasAggregateCopy(shader, Mode::kFunction);
+          },
+          kSplitCopies, kAggregateCopies, source};
+}
+
+Precondition CopiesAreSplitInModes(std::string_view source) {
+  return {"copies in the modes are split",
+          [](const Shader& shader, const Arguments& arguments) {
+            return !HasAggregateCopy(shader, ModesIn(arguments));
+          },
+          kSplitCopies, kAggregateCopies, source};
+}
+
+Precondition PerMemberCopiesAreSplit() {
+  return {"no per-member block is copied whole",
+          [](const Shader& shader, const Arguments&) {
+            return !AnyInstruction(shader, [&](const Function& function, ValueId id) {
+              if (function[id].op != Op::kCopy) return false;
+              return std::ranges::any_of(function.Operands(id), [&](const ir::Operand& side) {
+                const ir::VariableId variable = VariableOf(function, side.value);
+                return variable && !shader.variables[variable].members.empty() &&
+                       shader.types.WithoutArrays(function[side.value].type) ==
+                           shader.types.WithoutArrays(shader.variables[variable].type);
+              });
+            });
+          },
+          kSplitCopies, kAggregateCopies,
+          "vk_nir.c and radv_shader.c call nir_split_var_copies just before it"};
+}
+
+Precondition NoCopies() {
+  return {"there are no copies",
+          [](const Shader& shader, const Arguments&) { return !HasOp(shader, Op::kCopy); },
+          kLowerCopies,
+          {kCopies, kAggregateCopies, kWildcards},
+          "nir_lower_locals_to_regs.c: a copy is unreachable in lower_locals_to_regs_block"};
+}
+
+Precondition NoEntryPointCopies(std::string_view source) {
+  return {"the entry point has no copies",
+          [](const Shader& shader, const Arguments&) {
+            return !HasOp(shader.functions[shader.entry], Op::kCopy);
+          },
+          kLowerCopies,
+          {kCopies, kAggregateCopies, kWildcards},
+          source};
+}
+
+Precondition NoContinueConstructs(std::string_view source) {
+  return {"no loop has a continue construct",
+          [](const Shader& shader, const Arguments&) {
+            return !AnyInstruction(shader, [](const Function& function, ValueId id) {
+              const Op op = function[id].op;
+              return op == Op::kContinuing || (kContinueNeedsConstruct && op == Op::kContinue);
+            });
+          },
+          kLowerContinues, kContinues, source};
+}
+
+Precondition NoCalls() {
+  return {"the entry point has no calls",
+          [](const Shader& shader, const Arguments&) {
+            return !HasOp(shader.functions[shader.entry], Op::kCall);
+          },
+          "mesa:inline_functions",
+          {},
+          "nir_functions.c: step 5 of the comment on nir_inline_functions"};
+}
+
+Precondition NoCalleeReturns() {
+  return {"no callee has a return",
+          [](const Shader& shader, const Arguments&) { return !HelperHasOp(shader, Op::kReturn); },
+          "mesa:lower_returns", kEarlyReturns,
+          "nir_functions.c: nir_inline_function_impl asserts it"};
+}
+
+Precondition NoCalleeRegisters() {
+  return {"no callee has registers",
+          [](const Shader& shader, const Arguments&) { return !HelperHasOp(shader, Op::kDeclReg); },
+          {},
+          {},
+          "nir_validate.c demands that a register is declared in the first block"};
+}
+
+Precondition NoHaltCalledFromContinueConstruct() {
+  return {"if a callee halts, no continue construct has a call",
+          [](const Shader& shader, const Arguments&) {
+            return !HelperHasOp(shader, Op::kHalt) ||
+                   std::ranges::none_of(shader.functions, CallsFromContinuing);
+          },
+          kLowerContinues, kContinues,
+          "nir_validate.c allows no halt there; spirv_to_nir and glsl_to_nir lower them first"};
+}
+
+Precondition NoAliasedSharedInModes() {
+  return {"if shared is among the modes, shared variables do not overlap",
+          [](const Shader& shader, const Arguments& arguments) {
+            return !ModesIn(arguments).Has(Mode::kShared) ||
+                   NoVariable(shader, [](const Variable& variable) {
+                     return variable.decorations.qualifiers.Has(ir::Qualifier::kAliased);
+                   });
+          },
+          {},
+          kAliasedBuffers,
+          "nir_split_vars.c: init_field_for_type gives each member memory of its own"};
+}
+
+Precondition NoGenericLocalsInEntryPoint() {
+  return {"no generic pointer of the entry point may be to a local",
+          [](const Shader& shader, const Arguments&) {
+            return std::ranges::none_of(
+                shader.functions[shader.entry].body, [](const ir::Instruction& in) {
+                  return IsDeref(in.op) && in.modes.Has(Mode::kFunction) && in.modes.size() > 1;
+                });
+          },
+          "mesa:opt_deref",
+          {},
+          "nir.h: nir_deref_mode_is, which the pass calls on each deref, asserts a single mode"};
+}
+
+Precondition PrivateUsersRunOnce() {
+  return {"a private variable's only user runs at most once",
+          [](const Shader& shader, const Arguments&) {
+            return EachPrivateHasManyUsersOrOneRun(shader);
+          },
+          kInline, kCalls, "radv_shader.c and gl_nir_linker.c inline all functions first"};
+}
+
+Precondition NoPrivatePassedToCalls() {
+  return {"no pointer to a private variable can reach another function",
+          [](const Shader& shader, const Arguments&) {
+            return !SharesPointers(shader, Mode::kPrivate);
+          },
+          kInline, kCalls, "radv_shader.c and gl_nir_linker.c inline all functions first"};
+}
+
+Precondition NoLocalPassedToCalls() {
+  return {"no pointer to a local can reach another function",
+          [](const Shader& shader, const Arguments&) {
+            return !SharesPointers(shader, Mode::kFunction);
+          },
+          kInline, kCalls, "radv_shader.c and gl_nir_linker.c inline all functions first"};
+}
+
+Precondition NoLocalPtrAsArray() {
+  return {"no pointer-as-array steps through a local",
+          [](const Shader& shader, const Arguments&) {
+            return !AnyInstruction(shader, [](const Function& function, ValueId id) {
+              return function[id].op == Op::kDerefPtrAsArray &&
+                     function[id].modes.Has(Mode::kFunction);
+            });
+          },
+          "mesa:opt_deref", kPtrAsArray,
+          "nir_opt_find_array_copies.c: it is unreachable in node_for_deref"};
+}
+
+Precondition LocalsAreOnlyLoadedAndStored() {
+  return {"locals are only loaded and stored, as whole vectors, through elements and members",
+          [](const Shader& shader, const Arguments&) {
+            return !AnyInstruction(shader, [&](const Function& function, ValueId id) {
+              return MisusesLocal(shader, function, id);
+            });
+          },
+          kInline,
+          {kCalls, kCasts, kPtrAsArray, kEscapes, kMemcpy, kAtomics, kComponentDerefs,
+           kPointerInitializers},
+          "nir_lower_locals_to_regs.c: hash_deref knows no other deref, and the pass no other use"};
+}
+
+Precondition BoolsFitRegisters() {
+  return {"with 32-bit bools, no local bool is accessed",
+          [](const Shader& shader, const Arguments& arguments) {
+            return arguments[0] == 0 ||
+                   !AnyInstruction(shader, [&](const Function& function, ValueId id) {
+                     const ir::Instruction& in = function[id];
+                     return IsDeref(in.op) && in.modes.Has(Mode::kFunction) &&
+                            shader.types[in.type].is_leaf() &&
+                            shader.types[in.type].scalar == ir::Scalar::kBool;
+                   });
+          },
+          {},
+          kBools,
+          "brw_nir.c passes 32 only after nir_lower_bool_to_int32"};
+}
+
+Precondition NoPerMemberBlocksInModes() {
+  return {"no variable of the modes is a per-member block",
+          [](const Shader& shader, const Arguments& arguments) {
+            return !HasPerMemberBlock(shader, ModesIn(arguments));
+          },
+          "mesa:split_per_member_structs", kPerMemberBlocks,
+          "vk_nir.c splits them before any lowering of I/O to temporaries, and says so"};
+}
+
+Precondition InterfaceStaysInEntryPoint() {
+  return {"no callee halts, interpolates, or can get a pointer to an input or output",
+          [](const Shader& shader, const Arguments& arguments) {
+            const ir::Modes modes = ModesIn(arguments);
+            if (modes.Has(Mode::kOutput) && HelperHasOp(shader, Op::kHalt)) return false;
+            for (const Op op : {Op::kInterpAtCentroid, Op::kInterpAtSample, Op::kInterpAtOffset,
+                                Op::kInterpAtVertex}) {
+              if (modes.Has(Mode::kInput) && HelperHasOp(shader, op)) return false;
+            }
+            return !SharesPointers(shader, modes);
+          },
+          kInline, kCalls,
+          "nir_lower_io_vars_to_temporaries.c changes only the entry point; radv_shader.c inlines"};
+}
+
+}  // namespace passdiff::passes::mesa

@@ -1,0 +1,42 @@
+// What Mesa's passes may assume. Each is the weakest that the source supports, since a stricter one
+// would hide bugs. Those "in modes" apply to the pass's first parameter.
+#pragma once
+
+#include "passes/pass.h"
+
+namespace passdiff::passes::mesa {
+
+Precondition NoLocalInitializers(std::string_view source);
+Precondition NoEntryPointInitializers();
+Precondition NoCalleeInitializers();
+Precondition NoInitializersInModes(std::string_view source);
+Precondition OnlyNullInitializersInModes();
+Precondition NoPerMemberInitializers();
+Precondition NoOutputInitializersInModes();
+Precondition PointerInitializersStayValid();
+
+Precondition CopiesAreSplit(std::string_view source);
+Precondition LocalCopiesAreSplit(std::string_view source);
+Precondition CopiesAreSplitInModes(std::string_view source);
+Precondition PerMemberCopiesAreSplit();
+Precondition NoCopies();
+Precondition NoEntryPointCopies(std::string_view source);
+
+Precondition NoContinueConstructs(std::string_view source);
+Precondition NoCalls();
+Precondition NoCalleeReturns();
+Precondition NoCalleeRegisters();
+Precondition NoHaltCalledFromContinueConstruct();
+
+Precondition NoAliasedSharedInModes();
+Precondition NoGenericLocalsInEntryPoint();
+Precondition PrivateUsersRunOnce();
+Precondition NoPrivatePassedToCalls();
+Precondition NoLocalPassedToCalls();
+Precondition NoLocalPtrAsArray();
+Precondition LocalsAreOnlyLoadedAndStored();
+Precondition BoolsFitRegisters();
+Precondition NoPerMemberBlocksInModes();
+Precondition InterfaceStaysInEntryPoint();
+
+}  // namespace passdiff::passes::mesa
