@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "ir/id.h"
@@ -62,6 +63,11 @@ class Cfg {
   bool Dominates(BlockId a, BlockId b) const {
     if (!blocks_[b].reachable) return true;
     return blocks_[a].reachable && facts_[b].preorder - facts_[a].preorder < facts_[a].subtree;
+  }
+  // The numbers, in a preorder walk of the dominator tree, of a reachable block and of the first
+  // block after it that it does not dominate.
+  std::pair<uint32_t, uint32_t> Subtree(BlockId id) const {
+    return {facts_[id].preorder, facts_[id].preorder + facts_[id].subtree};
   }
   // Whether an instruction at `use` may have `definition` as an operand. For a phi's operand, `use`
   // is the name of the edge.

@@ -127,6 +127,7 @@ TypeId TypeTable::Struct(std::string name, std::vector<Member> members, bool is_
     type.depth = std::max(type.depth, Deeper(child));
     type.size = std::max(type.size, Saturate(uint64_t{member.offset} + child.size));
     type.alignment = std::max(type.alignment, child.alignment);
+    member.first_scalar = type.scalar_count;
     type.scalar_count = Saturate(uint64_t{type.scalar_count} + child.scalar_count);
     type.bare_hash = Mix(Mix(type.bare_hash, member.name), child.bare_hash);
     type.hash = Mix(Mix(type.hash, child.hash), member.has_offset ? member.offset : UINT64_MAX);
@@ -170,11 +171,7 @@ TypeId TypeTable::Bare(TypeId id) {
 uint32_t TypeTable::ChildScalarIndex(TypeId id, uint32_t index) const {
   const Type& type = (*this)[id];
   if (!type.is_struct()) return (*this)[type.element].scalar_count * index;
-  uint32_t scalars = 0;
-  for (const Member& member : Members(id).first(index)) {
-    scalars += (*this)[member.type].scalar_count;
-  }
-  return scalars;
+  return index < type.length ? Members(id)[index].first_scalar : type.scalar_count;
 }
 
 TypeId TypeTable::WithoutArrays(TypeId id) const {

@@ -67,6 +67,7 @@ struct Member {
   TypeId type;
   bool has_offset = false;  // Whether `offset` is declared. If not, the table works it out.
   uint32_t offset = 0;
+  uint32_t first_scalar = 0;  // Derived: where it starts in an initializer of the struct.
 };
 
 struct Type {
