@@ -93,6 +93,7 @@ passdiff_library(
         ":compiler",
         "//ir",
         "//ir:text",
+        "//passes/builtin",
         "//third_party:fmt",
     ] + select({
         "//third_party:with_mesa": ["//passes/mesa"],

@@ -1,5 +1,7 @@
 #include "passes/linked_compilers.h"
 
+#include "passes/builtin/compiler.h"
+
 #ifdef PASSDIFF_WITH_MESA
 #include "passes/mesa/compiler.h"
 #endif
@@ -11,6 +13,7 @@ std::vector<Compiler*> LinkedCompilers() {
 #ifdef PASSDIFF_WITH_MESA
       &mesa::MesaCompiler(),
 #endif
+      &builtin::BuiltinCompiler(),
   };
 }
 
