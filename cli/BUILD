@@ -56,6 +56,7 @@ passdiff_library(
         "//fuzz/report",
         "//fuzz/triage:explanation",
         "//interp",
+        "//interp:json",
         "//ir",
         "//ir:binary",
         "//ir:case_file",

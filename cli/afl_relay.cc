@@ -15,7 +15,8 @@ ExitStatus Relay(const Arguments& arguments) {
 }  // namespace
 
 Command AflRelayCommand() {
-  return {fuzz::kAflRelayCommand, "", {{"SOCKET", Option::Count::kRequired}}, Relay};
+  return {
+      fuzz::kAflRelayCommand, "", {{.names = "SOCKET", .count = Option::Count::kRequired}}, Relay};
 }
 
 }  // namespace passdiff::cli

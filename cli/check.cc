@@ -21,7 +21,7 @@ using fuzz::Verdict;
 std::vector<CheckRequest> ReadRequests(const std::vector<std::string>& arguments) {
   std::vector<CheckRequest> requests;
   for (const std::string& argument : arguments) {
-    CheckRequest& request = requests.emplace_back(CheckRequest{argument});
+    CheckRequest& request = requests.emplace_back(CheckRequest{.name = argument});
     for (const passes::Target& target :
          passes::ParseTargets({&argument, 1}, /*with_pipelines=*/false)) {
       request.pipelines.push_back(ir::ParsePipeline(target.name));
@@ -139,15 +139,16 @@ ExitStatus Check(const Arguments& arguments) {
 
 Command CheckCommand() {
   using enum Option::Count;
-  return {"check",
-          "Check passes on cases, shaders or folders of them",
-          {
-              {"FILE", kOneOrMore, "", "A case, a shader or a folder"},
-              {"--pass", kAny, "PASS",
-               "A pipeline or a compiler, in place of each case's own pipeline. It may be repeated"},
-              {"-j,--jobs", kOptional, "N", "How many files at a time (default: one a core)"},
-          },
-          Check};
+  return {
+      "check",
+      "Check passes on cases, shaders or folders of them",
+      {
+          {"FILE", kOneOrMore, "", "A case, a shader or a folder"},
+          {"--pass", kAny, "PASS",
+           "A pipeline or a compiler, in place of each case's own pipeline. It may be repeated"},
+          {"-j,--jobs", kOptional, "N", "How many files at a time (default: one a core)"},
+      },
+      Check};
 }
 
 }  // namespace passdiff::cli

@@ -9,6 +9,7 @@
 #include "fuzz/process/message.h"
 #include "fuzz/triage/explanation.h"
 #include "ir/text.h"
+#include "passes/pipeline.h"
 
 namespace passdiff::cli {
 namespace {
@@ -41,7 +42,8 @@ std::vector<CheckRow> RunTrials(ir::Case& test_case, std::span<const Trial> tria
     fuzz::Oracle oracle;
     for (const Trial& trial : trials) {
       test_case.pipeline = trial.sampled;
-      const fuzz::Result& result = oracle.Check(test_case, {.always_check_round_trip = rows.empty()});
+      const fuzz::Result& result =
+          oracle.Check(test_case, {.always_check_round_trip = rows.empty()});
       const bool is_bad = result.failure || result.verdict == Verdict::kHarnessFault;
       if (!is_bad || rows.empty()) rows.push_back(RowOf(result));
       if (is_bad || result.taints) break;
@@ -64,7 +66,10 @@ void AddDetails(const std::string& path, const ir::Case& test_case, bool is_own_
   row.pipeline = ir::Print(test_case.pipeline);
   if (!explain) return;
   if (const std::optional<fuzz::Explanation> explanation = fuzz::Explain(test_case)) {
-    row.explanation = Render(*explanation, path, is_own_pipeline ? "" : row.pipeline);
+    row.explanation = Render(*explanation, path);
+    // The text ends with the replay command.
+    const size_t end = row.explanation.find_last_not_of('\n') + 1;
+    if (!is_own_pipeline) row.explanation.insert(end, " --pass '" + row.pipeline + "'");
   }
 }
 

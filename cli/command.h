@@ -18,6 +18,8 @@ enum class ExitStatus : uint8_t {
 };
 
 inline constexpr unsigned kMaxJobs = 1024;
+// Of `--size`. A case may come out at several times the mean, and must stay within the IR's limit.
+inline constexpr uint32_t kMaxSize = 1'000'000;
 
 struct Option {
   enum class Count : uint8_t { kFlag, kOptional, kRequired, kAny, kOneOrMore };

@@ -46,7 +46,8 @@ fuzz::Shard ParseShard(std::string_view text) {
 
 fuzz::Engine ParseEngine(const std::string& name) {
   const std::optional<fuzz::Engine> engine = ir::FromName<fuzz::Engine>(name);
-  if (!engine) throw ir::InputError("--engine must be libfuzzer, afl or random, not '" + name + "'");
+  if (!engine)
+    throw ir::InputError("--engine must be libfuzzer, afl or random, not '" + name + "'");
   RequireEngine(*engine);
   return *engine;
 }
@@ -58,7 +59,7 @@ fuzz::CampaignOptions ReadOptions(const Arguments& arguments) {
   options.cases = arguments.Number("--cases", 1);
   if (arguments.Has("--time")) options.seconds = ParseSeconds(arguments.Text("--time"));
   if (!options.cases && !options.seconds) options.seconds = kDefaultSeconds;
-  options.size = arguments.Number("--size", 1, fuzz::kMaxSize).value_or(options.size);
+  options.size = arguments.Number("--size", 1, kMaxSize).value_or(options.size);
   options.seed = arguments.Number("--seed").value_or(std::random_device()());
   if (arguments.Has("--shard")) options.shard = ParseShard(arguments.Text("--shard"));
   options.triage.baseline = arguments.Text("--baseline");
@@ -150,25 +151,24 @@ ExitStatus Fuzz(const Arguments& arguments) {
 
 Command FuzzCommand() {
   using enum Option::Count;
-  return {
-      "fuzz",
-      "Fuzz passes: by default all of them, for 60 s, on all cores",
-      {
-          {"PASS", kAny, "", "A pass, a pipeline or a compiler. Each is tested on its own"},
-          {"--time", kOptional, "TIME", "How long, such as 30s, 10m or 8h"},
-          {"--cases", kOptional, "N", "How many cases, over all jobs and shards"},
-          {"--size", kOptional, "N", "The mean number of instructions (default 120)"},
-          {"-j,--jobs", kOptional, "N", "How many workers (default: one a core)"},
-          {"--seed", kOptional, "N", "With --engine random, a seed repeats the same cases"},
-          {"--engine", kOptional, "NAME", "libfuzzer (the default), afl or random"},
-          {"--out", kOptional, "DIR", "Keep the campaign here, and resume it if there is one"},
-          {"--known", kAny, "DIR", "More known bugs, which do not fail the run"},
-          {"--baseline", kOptional, "PROGRAM",
-           "Another build of passdiff. Only what it does not share fails the run"},
-          {"--fail-fast", kFlag, "", "Stop at the first new finding"},
-          {"--shard", kOptional, "I/N", "Run the Ith of N parts, counting from 0 or from 1"},
-      },
-      Fuzz};
+  return {"fuzz",
+          "Fuzz passes: by default all of them, for 60 s, on all cores",
+          {
+              {"PASS", kAny, "", "A pass, a pipeline or a compiler. Each is tested on its own"},
+              {"--time", kOptional, "TIME", "How long, such as 30s, 10m or 8h"},
+              {"--cases", kOptional, "N", "How many cases, over all jobs and shards"},
+              {"--size", kOptional, "N", "The mean number of instructions (default 120)"},
+              {"-j,--jobs", kOptional, "N", "How many workers (default: one a core)"},
+              {"--seed", kOptional, "N", "With --engine random, a seed repeats the same cases"},
+              {"--engine", kOptional, "NAME", "libfuzzer (the default), afl or random"},
+              {"--out", kOptional, "DIR", "Keep the campaign here, and resume it if there is one"},
+              {"--known", kAny, "DIR", "More known bugs, which do not fail the run"},
+              {"--baseline", kOptional, "PROGRAM",
+               "Another build of passdiff. Only what it does not share fails the run"},
+              {"--fail-fast", kFlag, "", "Stop at the first new finding"},
+              {"--shard", kOptional, "I/N", "Run the Ith of N parts, counting from 0 or from 1"},
+          },
+          Fuzz};
 }
 
 }  // namespace passdiff::cli

@@ -10,7 +10,7 @@ namespace {
 
 ExitStatus Generate(const Arguments& arguments) {
   const uint64_t seed = arguments.Number("--seed").value_or(0);
-  const uint64_t size = arguments.Number("--size", 1, fuzz::kMaxSize).value_or(fuzz::kDefaultSize);
+  const uint64_t size = arguments.Number("--size", 1, kMaxSize).value_or(fuzz::kDefaultSize);
   // Every build has the default, so a seed gives one case everywhere.
   const std::string pass = arguments.Has("--pass") ? arguments.Text("--pass") : "builtin:random";
   const std::vector<passes::Target> targets =

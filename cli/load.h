@@ -9,7 +9,8 @@
 
 namespace passdiff::cli {
 
-// The file is sound, but holds something that passdiff cannot express. `check` calls it unsupported.
+// The file is sound, but holds something that passdiff cannot express. `check` calls it
+// unsupported.
 class UnsupportedError : public ir::InputError {
  public:
   using ir::InputError::InputError;

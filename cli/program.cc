@@ -18,15 +18,8 @@ namespace {
 
 std::vector<Command> Commands() {
   return {
-      FuzzCommand(),
-      CheckCommand(),
-      RunCommand(),
-      OptCommand(),
-      GenCommand(),
-      MergeCommand(),
-      ReportCommand(),
-      ListCommand(),
-      AflRelayCommand(),
+      FuzzCommand(),  CheckCommand(),  RunCommand(),  OptCommand(),      GenCommand(),
+      MergeCommand(), ReportCommand(), ListCommand(), AflRelayCommand(),
   };
 }
 

@@ -48,7 +48,8 @@ class Supervisor {
     keepers_[number] = 0;
     if (status == 0) return;
     Job& job = state_.jobs[number];
-    job.ended_cpu_seconds += job.keeper_cpu_seconds.exchange(0) + job.runner_cpu_seconds.exchange(0);
+    job.ended_cpu_seconds +=
+        job.keeper_cpu_seconds.exchange(0) + job.runner_cpu_seconds.exchange(0);
     if (++deaths_ > kMaxKeeperDeaths) {
       ledger_.AddError("the engine keeps dying; the last time it " + DescribeEnd(status));
       state_.Stop();

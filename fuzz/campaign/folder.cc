@@ -72,8 +72,8 @@ void RemoveUnfinishedFiles(const std::string& folder) {
 }
 
 void RefuseToOverwrite(const std::string& folder) {
-  for (const char* name : {"findings", "faults", "engine-scratch", "report.html", "report.md",
-                           "junit.xml"}) {
+  for (const char* name :
+       {"findings", "faults", "engine-scratch", "report.html", "report.md", "junit.xml"}) {
     if (!Exists(folder + "/" + name) || Exists(folder + kRunsFile)) continue;
     throw ir::InputError(
         fmt::format("{} is not a campaign, and a campaign would overwrite its {}", folder, name));
@@ -188,7 +188,8 @@ void CampaignFolder::Remove() const {
   fs::remove_all(path_, ignored);
 }
 
-void CampaignFolder::Write(const std::string& name, std::string_view contents, ir::Flush flush) const {
+void CampaignFolder::Write(const std::string& name, std::string_view contents,
+                           ir::Flush flush) const {
   const fs::path file = fs::path(path_) / name;
   CreateFolder(file.parent_path());
   ir::WriteFileAtomically(file, contents, flush);

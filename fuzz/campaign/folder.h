@@ -49,7 +49,8 @@ class CampaignFolder {
   void Remove() const;
 
  private:
-  void Write(const std::string& name, std::string_view contents, ir::Flush flush = ir::Flush::kToDisk) const;
+  void Write(const std::string& name, std::string_view contents,
+             ir::Flush flush = ir::Flush::kToDisk) const;
 
   std::string path_;
   int lock_ = -1;

@@ -120,8 +120,8 @@ void Ledger::Handle(Event event, std::span<const std::string_view> fields) {
 void Ledger::AddFinding(FindingRecord finding) {
   const auto old = std::ranges::find(record_.findings, finding.id, &FindingRecord::id);
   const bool is_old = old != record_.findings.end();
-  const FindingRecord& stored =
-      (is_old ? *old : record_.findings.emplace_back()) = std::move(finding);
+  const FindingRecord& stored = (is_old ? *old : record_.findings.emplace_back()) =
+      std::move(finding);
   const bool saved = TryWrite([&] { folder_.SaveFinding(stored); });
   observer_.Announce(stored, {.is_old = is_old, .saved = saved});
 }
@@ -177,8 +177,8 @@ void Ledger::GatherCounts() {
 }
 
 void Ledger::AddSample() {
-  current().timeline.push_back({run().cpu_seconds, run().tally.cases, state_.corpus.coverage().CountEdges(),
-                      record_.findings.size()});
+  current().timeline.push_back({run().cpu_seconds, run().tally.cases,
+                                state_.corpus.coverage().CountEdges(), record_.findings.size()});
 }
 
 bool Ledger::TryWrite(const std::function<void()>& write) {

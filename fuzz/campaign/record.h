@@ -53,10 +53,14 @@ inline constexpr CountField<Tally> kTallyFields[] = {
 };
 
 inline constexpr CountField<Totals> kTotalsFields[] = {
-    {"instructions", &Totals::instructions}, {"harness_faults", &Totals::harness_faults},
-    {"unsupported", &Totals::unsupported},   {"unmet_preconditions", &Totals::unmet},
-    {"replayed", &Totals::replayed},         {"restarts", &Totals::restarts},
-    {"unrepeated_deaths", &Totals::unrepeated}, {"abandoned", &Totals::abandoned},
+    {"instructions", &Totals::instructions},
+    {"harness_faults", &Totals::harness_faults},
+    {"unsupported", &Totals::unsupported},
+    {"unmet_preconditions", &Totals::unmet},
+    {"replayed", &Totals::replayed},
+    {"restarts", &Totals::restarts},
+    {"unrepeated_deaths", &Totals::unrepeated},
+    {"abandoned", &Totals::abandoned},
     {"put_aside", &Totals::put_aside},
 };
 

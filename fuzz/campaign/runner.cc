@@ -21,6 +21,9 @@ constexpr uint64_t kRoundTripPeriod = 64;
 // The random engine needs coverage only for its plot, and lets the counters run this long.
 constexpr uint64_t kCoveragePeriod = 64;
 
+// Generated loops are short, and a mutant's endless one must not take long.
+constexpr uint64_t kFuelPerInstruction = 200;
+
 bool IsOld(const Recipe& recipe) { return recipe.source >= Source::kOldFinding; }
 
 std::string_view Activity(Phase phase) {
@@ -166,8 +169,12 @@ bool Runner::LoadOld() {
 
 const Result& Runner::Check() {
   Enter(Phase::kChecking);
-  return oracle_.Check(breeder_.test_case(),
-                       {.always_check_round_trip = recipe_.seed % kRoundTripPeriod == 0});
+  const ir::Case& test_case = breeder_.test_case();
+  instructions_ = test_case.shader.CountInstructions();
+  OracleOptions options{.always_check_round_trip = recipe_.seed % kRoundTripPeriod == 0};
+  if (recipe_.source != Source::kOldFinding)
+    options.fuel = kFuelPerInstruction * (instructions_ + 100);
+  return oracle_.Check(test_case, options);
 }
 
 void Runner::Judge(const Result& result) {
@@ -180,8 +187,7 @@ void Runner::Count(const Result& result, const ir::Case* test_case) {
     ++job_.totals.replayed;
     if (result.verdict != Verdict::kHarnessFault) return;
   } else {
-    tallier_.CountCase(target_, test_case == nullptr ? 0 : test_case->shader.CountInstructions(),
-                       result);
+    tallier_.CountCase(target_, instructions_, result);
   }
   if (result.verdict > Verdict::kFailed) tallier_.CountReason(result, test_case);
 }
@@ -240,9 +246,9 @@ void Runner::Replay() {
 void Runner::Retry() {
   if (++job_.deaths == 1) return Replay();
   const Phase phase = job_.phase;
-  const Result fault{.verdict = Verdict::kHarnessFault,
-                     .reason = fmt::format("a worker {} while {}", job_.last_death.get(),
-                                           Activity(phase))};
+  const Result fault{
+      .verdict = Verdict::kHarnessFault,
+      .reason = fmt::format("a worker {} while {}", job_.last_death.get(), Activity(phase))};
   const bool has_case = phase != Phase::kMaking && Make();
   if (!has_case && !IsOld(recipe_)) target_ = recipe_.index;
   const ir::Case* test_case = has_case ? &breeder_.test_case() : nullptr;

@@ -50,7 +50,9 @@ class Runner {
   Oracle oracle_;
   Schedule schedule_;
   Tallier tallier_;
-  uint32_t target_ = 0;  // Of the current case.
+  // Of the current case.
+  uint32_t target_ = 0;
+  uint32_t instructions_ = 0;
   std::string_view proposed_;
   double proposing_seconds_ = 0;
 };

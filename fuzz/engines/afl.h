@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "fuzz/engines/engine.h"
 
 namespace passdiff::fuzz {

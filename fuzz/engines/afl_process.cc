@@ -45,10 +45,8 @@ struct HandoverMessage {
   Handover handover;
   iovec data{&handover, sizeof(handover)};
   alignas(cmsghdr) char control[CMSG_SPACE(sizeof(kPipes))] = {};
-  msghdr header{.msg_iov = &data,
-                .msg_iovlen = 1,
-                .msg_control = control,
-                .msg_controllen = sizeof(control)};
+  msghdr header{
+      .msg_iov = &data, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof(control)};
 };
 
 // One byte more than the counters is always set, since afl-fuzz refuses a run with no coverage.

@@ -42,10 +42,11 @@ std::vector<std::string> Flags(uint32_t seed) {
       // The mutator makes several edits at once, and a chain would go on from its fresh cases.
       "-mutate_depth=1"};
   // The harness watches over failures, time and memory, and keeps the corpus.
-  for (const char* off : {"handle_abrt", "handle_bus", "handle_fpe", "handle_ill", "handle_int",
-                          "handle_segv", "handle_term", "handle_usr1", "handle_usr2", "handle_xfsz",
-                          "timeout", "rss_limit_mb", "detect_leaks", "len_control", "reduce_inputs",
-                          "reload", "use_cmp", "use_memmem", "print_funcs", "verbosity"}) {
+  for (const char* off :
+       {"handle_abrt", "handle_bus",   "handle_fpe",   "handle_ill",  "handle_int",
+        "handle_segv", "handle_term",  "handle_usr1",  "handle_usr2", "handle_xfsz",
+        "timeout",     "rss_limit_mb", "detect_leaks", "len_control", "reduce_inputs",
+        "reload",      "use_cmp",      "use_memmem",   "print_funcs", "verbosity"}) {
     flags.push_back(fmt::format("-{}=0", off));
   }
   return flags;

@@ -46,7 +46,8 @@ std::string PrintSection(std::string_view title, const Table& table) {
   if (table.rows.empty()) return {};
   const auto cell = [&](std::string_view tag, size_t column, std::string_view text) {
     return fmt::format("<{0}{1}>{2}</{0}>", tag,
-                       table.columns[column].is_number ? R"( class="number")" : "", EscapeXml(text));
+                       table.columns[column].is_number ? R"( class="number")" : "",
+                       EscapeXml(text));
   };
   std::string html = fmt::format("<h2>{}</h2>\n<div class=\"wide\"><table>\n<tr>", title);
   for (size_t i = 0; i < table.columns.size(); ++i) html += cell("th", i, table.columns[i].title);
@@ -107,7 +108,7 @@ std::string PrintCard(const FindingRecord& finding, const std::string& folder) {
     html += title == "Diff" ? PrintSideBySide(text) : "<pre>" + EscapeXml(text) + "</pre>\n";
   }
   html += fmt::format("<h3>Replay</h3>\n<pre>{}</pre>\n",
-                      EscapeXml(ReplayCommand(CasePath(folder, finding))));
+                      EscapeXml(Render({}, CasePath(folder, finding))));
   return html + PrintFolded("The case", finding.case_text) + "</details>\n";
 }
 
@@ -115,8 +116,9 @@ std::string PrintCard(const FindingRecord& finding, const std::string& folder) {
 
 std::string PrintHtml(const CampaignRecord& record, const std::string& folder) {
   const RunRecord run = SumRuns(record.runs);
-  std::string html = fmt::format("{}<h1>passdiff: {}</h1>\n<p>{} Runs: {}.", kHead,
-                                 CountFindings(record.findings), DescribeRun(run), record.runs.size());
+  std::string html =
+      fmt::format("{}<h1>passdiff: {}</h1>\n<p>{} Runs: {}.", kHead, CountFindings(record.findings),
+                  DescribeRun(run), record.runs.size());
   for (const auto& [name, version] : run.compilers) {
     html += fmt::format(" {} {}.", EscapeXml(name), EscapeXml(version));
   }

@@ -49,7 +49,9 @@ std::string PrintJUnit(const CampaignRecord& record, const std::string& folder) 
   const RunRecord run = SumRuns(record.runs);
   Suite suite;
   for (const FindingRecord& finding : record.findings) {
-    const std::string_view outcome = finding.fixed ? "" : finding.fails_run() ? "failure" : "skipped";
+    const std::string_view outcome = finding.fixed         ? ""
+                                     : finding.fails_run() ? "failure"
+                                                           : "skipped";
     suite.Add(finding.pass, finding.id, outcome,
               fmt::format("{} {}: {}", finding.status_name(), ir::NameOf(finding.kind),
                           finding.explanation.summary),

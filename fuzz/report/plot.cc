@@ -58,8 +58,8 @@ std::string PlotOverTime(std::string_view title, std::span<const Sample> timelin
                      R"(<path class="line" d="M{} {})",
                      (kLeft + kRight) / 2, kBottom + 35, kLeft, kBottom);
   for (const Sample& sample : timeline) {
-    svg += fmt::format("H{:.1f}V{:.1f}", x(sample.cpu_seconds),
-                       y(static_cast<double>(sample.*count)));
+    svg +=
+        fmt::format("H{:.1f}V{:.1f}", x(sample.cpu_seconds), y(static_cast<double>(sample.*count)));
   }
   return svg + "\"/></svg></figure>\n";
 }

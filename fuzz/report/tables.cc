@@ -32,13 +32,13 @@ std::vector<std::string> PassRow(const std::string& name, const Tally& tally,
 }  // namespace
 
 Table PassTable(const RunRecord& run, const std::vector<FindingRecord>& findings) {
-  Table table{{{"pass"},
-               {"cases", true},
-               {"fired", true},
-               {"inconclusive", true},
-               {"blocked", true},
-               {"failures", true},
-               {"findings"}}};
+  Table table{.columns = {{"pass"},
+                          {"cases", true},
+                          {"fired", true},
+                          {"inconclusive", true},
+                          {"blocked", true},
+                          {"failures", true},
+                          {"findings"}}};
   for (const auto* tallies : {&run.passes, &run.pipelines}) {
     for (const auto& [name, tally] : *tallies) table.rows.push_back(PassRow(name, tally, findings));
   }
@@ -50,7 +50,7 @@ Table ReasonTable(const RunRecord& run, const std::string& folder) {
   std::ranges::sort(reasons, std::greater(), [](const Reason& reason) {
     return std::tie(reason.verdict, reason.cases, reason.text);
   });
-  Table table{{{"not judged"}, {"cases", true}, {"reason"}}};
+  Table table{.columns = {{"not judged"}, {"cases", true}, {"reason"}}};
   for (const Reason& reason : reasons) {
     table.rows.push_back(
         {std::string(ir::NameOf(reason.verdict)), std::to_string(reason.cases),
@@ -60,7 +60,9 @@ Table ReasonTable(const RunRecord& run, const std::string& folder) {
 }
 
 Table FindingTable(const std::vector<FindingRecord>& findings) {
-  Table table{{{"finding"}, {"status"}, {"pass"}, {"kind"}, {"instructions", true}, {"summary"}}};
+  Table table{
+      .columns = {
+          {"finding"}, {"status"}, {"pass"}, {"kind"}, {"instructions", true}, {"summary"}}};
   for (const FindingRecord& finding : findings) {
     table.rows.push_back({finding.id, std::string(finding.status_name()), finding.pass,
                           std::string(ir::NameOf(finding.kind)),
