@@ -1,5 +1,6 @@
 #include "passes/mesa/decorations.h"
 
+#include <algorithm>
 #include <array>
 #include <string>
 
@@ -185,6 +186,12 @@ ir::Decorations ReadDecorations(const NirVariableData& data, ir::Stage stage) {
   decorations.component = data.location_frac;
   ReadSlot(data.location, stage, decorations);
   return decorations;
+}
+
+bool IsKnownSystemValue(int slot) {
+  return std::ranges::any_of(kBuiltinSlots, [&](const BuiltinSlot& row) {
+    return row.numbering == Numbering::kSystemValue && row.slot == slot;
+  });
 }
 
 }  // namespace passdiff::passes::mesa

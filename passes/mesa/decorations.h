@@ -15,4 +15,6 @@ void LoadDecorations(const ir::Decorations& decorations, ir::Stage stage, NirVar
 // from the output that it was.
 ir::Decorations ReadDecorations(const NirVariableData& data, ir::Stage stage);
 
+bool IsKnownSystemValue(int slot);
+
 }  // namespace passdiff::passes::mesa

@@ -8,6 +8,8 @@
 #include "passes/mesa/intrinsics.h"
 #include "passes/mesa/load_declarations.h"
 #include "passes/mesa/mapping.h"
+#include "passes/mesa/opaque.h"
+#include "passes/mesa/session.h"
 
 namespace passdiff::passes::mesa {
 namespace {
@@ -69,6 +71,7 @@ class Loader {
   void AddDeref(ValueId id);
   void AddIntrinsic(ValueId id);
   void AddCall(ValueId id);
+  void AddOpaque(ValueId id);
   void AddConstant(ValueId id);
   void AddPhiSources(ValueId id);
   nir_phi_instr* NewPhi(ir::Shape shape, nir_block* block);
@@ -182,6 +185,8 @@ void Loader::AddInstruction(ValueId id) {
       return phis_.push_back(id);
     case Op::kCall:
       return AddCall(id);
+    case Op::kOpaque:
+      return AddOpaque(id);
     default:
       return AddIntrinsic(id);
   }
@@ -251,6 +256,18 @@ void Loader::AddCall(ValueId id) {
   nir_call_instr* call = nir_call_instr_create(nir_, declarations_[(*function_)[id].callee()]);
   for (unsigned i = 0; i < call->num_params; ++i) call->params[i] = Source(id, i);
   Append(id, &call->instr, nullptr);
+}
+
+void Loader::AddOpaque(ValueId id) {
+  const ir::Instruction& in = (*function_)[id];
+  const std::string& name = shader_->opaque_names[in.index];
+  if (in.operand_count > 2) Unsupported("an opaque operation with over two operands:", name);
+  const auto operand = [&](unsigned i) {
+    return i < in.operand_count ? Source(id, i).ssa : nullptr;
+  };
+  nir_builder builder = nir_builder_at(nir_after_block(block_));
+  loaded_[id].def =
+      BuildOpaque(&builder, name, in.shape.components, in.shape.bits, operand(0), operand(1));
 }
 
 nir_phi_instr* Loader::NewPhi(ir::Shape shape, nir_block* block) {

@@ -236,4 +236,6 @@ Op IntrinsicFromNir(nir_intrinsic_op op) {
   return *ours;
 }
 
+bool HasCounterpart(nir_intrinsic_op op) { return TheOpcodes().from_intrinsic.at(op).has_value(); }
+
 }  // namespace passdiff::passes::mesa

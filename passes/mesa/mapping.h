@@ -34,6 +34,7 @@ ir::Op AluFromNir(nir_op op);
 
 nir_intrinsic_op IntrinsicToNir(ir::Op op);
 ir::Op IntrinsicFromNir(nir_intrinsic_op op);
+bool HasCounterpart(nir_intrinsic_op op);
 // The position in the other form of an intrinsic's operand: NIR has a stored value first.
 inline unsigned OtherPosition(ir::Op op, unsigned operand) {
   const bool swaps =

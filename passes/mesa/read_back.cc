@@ -6,6 +6,7 @@
 
 #include "passes/mesa/intrinsics.h"
 #include "passes/mesa/mapping.h"
+#include "passes/mesa/opaque.h"
 #include "passes/mesa/read_declarations.h"
 #include "passes/mesa/session.h"
 
@@ -85,6 +86,7 @@ class Reader {
   void ReadAlu(nir_alu_instr* alu);
   void ReadDeref(nir_deref_instr* deref);
   void ReadIntrinsic(nir_intrinsic_instr* intrinsic);
+  void ReadOpaque(nir_intrinsic_instr* opaque);
   void ReadPhiSources(nir_phi_instr* phi);
   void AddBackEdges(const nir_phi_src* source);
   ValueId EdgeFrom(const nir_block* block) const;
@@ -201,7 +203,8 @@ void Reader::ReadInstruction(nir_instr* instr) {
       return;
     }
     case nir_instr_type_undef:
-      Add(Op::kUndef, nir_instr_as_undef(instr)->def);
+      if (!IsOpaqueFiller(nir_instr_as_undef(instr)))
+        Add(Op::kUndef, nir_instr_as_undef(instr)->def);
       return;
     case nir_instr_type_phi:
       phis_.push_back(nir_instr_as_phi(instr));
@@ -256,10 +259,19 @@ void Reader::ReadDeref(nir_deref_instr* deref) {
 
 void Reader::ReadIntrinsic(nir_intrinsic_instr* intrinsic) {
   if (intrinsic->intrinsic == nir_intrinsic_nop) return;
+  if (intrinsic->intrinsic == kOpaqueIntrinsic) return ReadOpaque(intrinsic);
   const Op op = IntrinsicFromNir(intrinsic->intrinsic);
   const nir_intrinsic_info& info = nir_intrinsic_infos[intrinsic->intrinsic];
   ReadIndices(intrinsic, shader_->types, info.has_dest ? Add(op, intrinsic->def) : Add(op));
   for (unsigned i = 0; i < info.num_srcs; ++i) AddOperand(intrinsic->src[OtherPosition(op, i)]);
+}
+
+void Reader::ReadOpaque(nir_intrinsic_instr* opaque) {
+  std::vector<std::string>& names = shader_->opaque_names;
+  const size_t position = std::ranges::find(names, OpaqueName(opaque)) - names.begin();
+  if (position == names.size()) names.emplace_back(OpaqueName(opaque));
+  Add(Op::kOpaque, opaque->def).index = static_cast<uint32_t>(position);
+  for (unsigned i = 0; i < OpaqueOperandCount(opaque); ++i) AddOperand(opaque->src[i]);
 }
 
 // No id for a continue construct that was left out.
