@@ -1,0 +1,135 @@
+#include "passes/spirv/compiler.h"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "passes/spirv/export/export.h"
+#include "passes/spirv/import.h"
+#include "passes/spirv/pass_table.h"
+#include "passes/spirv/tools.h"
+#include "passes/trap.h"
+
+namespace passdiff::passes::spirv {
+namespace {
+
+// A message's first line without the ids, names and numbers that differ from case to case.
+std::string WithoutParticulars(std::string_view message) {
+  std::string site;
+  int brackets = 0;
+  for (const char c : message.substr(0, message.find('\n'))) {
+    if (c == '[') ++brackets;
+    if (brackets == 0 && std::isdigit(static_cast<unsigned char>(c)) == 0) {
+      site += c;
+    } else if (!site.ends_with('N')) {
+      site += 'N';
+    }
+    if (c == ']' && brackets > 0) --brackets;
+  }
+  return site;
+}
+
+class SpirvOpt : public Compiler {
+ public:
+  std::string_view name() const override { return "spirv"; }
+  std::string version() const override { return ToolsVersion(); }
+  std::span<const Pass> passes() const override { return PassTable(); }
+  Features features() const override { return kExportableFeatures; }
+  bool progress_is_exact() const override { return true; }
+
+  Status Load(const ir::Shader& shader) override { return LoadExport(shader, 0); }
+
+  Status LoadCase(const ir::Case& test_case) override {
+    if (!test_case.spirv.HasModuleFor(test_case.shader)) {
+      return LoadExport(test_case.shader, test_case.spirv.idioms);
+    }
+    Start(test_case.shader);
+    form_ = test_case.spirv;
+    return Check(form_.module);
+  }
+
+  Status Run(const Step& step, bool& progress) override {
+    Status status = Transform(FlagOf(step), progress);
+    if (status && !is_validated_) {
+      if (const Status export_fault = Check(form_.module)) {
+        return Problem{.kind = Problem::Kind::kUnsupported,
+                       .site = "the export is invalid: " + export_fault->site,
+                       .taints = status->taints || export_fault->taints};
+      }
+    }
+    // Invalid output is kept, for Print.
+    if (progress) std::swap(form_.module, output_);
+    is_validated_ = is_validated_ || progress;
+    return status;
+  }
+
+  Status ReadBack(ir::Shader& shader) override { return Import(form_, stage_, verbose(), shader); }
+
+  std::string Print() override { return Disassemble(form_.module); }
+
+ private:
+  void Start(const ir::Shader& shader) {
+    stage_ = shader.stage;
+    budget_ = BudgetFor(shader);
+    is_validated_ = true;
+  }
+
+  // Validation costs more than a pass, so an export is validated only once something fails.
+  Status LoadExport(const ir::Shader& shader, uint32_t idioms) {
+    Start(shader);
+    try {
+      form_ = {.module = Export(shader, idioms), .entry_point = kExportedEntryPoint};
+    } catch (const Inexpressible& what) {
+      return Problem{.kind = Problem::Kind::kUnsupported,
+                     .site = std::string("SPIR-V has no form for ") + what.what()};
+    }
+    is_validated_ = verbose();
+    return verbose() ? Check(form_.module) : std::nullopt;
+  }
+
+  Status Check(const Words& module) const {
+    std::optional<std::string> error;
+    if (Status crash = Guard([&] { error = Validate(module, verbose()); }, verbose(), budget_)) {
+      crash->kind = Problem::Kind::kInvalidIr;
+      return crash;
+    }
+    if (!error) return std::nullopt;
+    return Problem{.kind = Problem::Kind::kInvalidIr,
+                   .site = "spirv-val: " + WithoutParticulars(*error),
+                   .detail = *error};
+  }
+
+  Status Transform(const std::string& flag, bool& progress) {
+    progress = false;
+    std::optional<std::string> refusal;
+    if (Status crash =
+            Guard([&] { refusal = Optimize(form_.module, flag, output_); }, verbose(), budget_)) {
+      return crash;
+    }
+    // It has said that it cannot do this module, and has written nothing.
+    if (refusal) {
+      return Problem{.kind = Problem::Kind::kUnsupported,
+                     .site = "spirv-opt gives up: " + WithoutParticulars(*refusal)};
+    }
+    // A pass may take ids and use none.
+    constexpr size_t kHeaderWords = 5;
+    progress = !std::ranges::equal(std::span(output_).subspan(kHeaderWords),
+                                   std::span(form_.module).subspan(kHeaderWords));
+    return progress ? Check(output_) : std::nullopt;
+  }
+
+  ir::SpirvForm form_;
+  Words output_;
+  ir::Stage stage_ = ir::Stage::kCompute;
+  Budget budget_;
+  bool is_validated_ = false;
+};
+
+}  // namespace
+
+Compiler& SpirvCompiler() {
+  static SpirvOpt compiler;
+  return compiler;
+}
+
+}  // namespace passdiff::passes::spirv

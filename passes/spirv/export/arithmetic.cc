@@ -1,0 +1,292 @@
+// FunctionExporter: operands and arithmetic.
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include <algorithm>
+#include <array>
+
+#include "ir/bits.h"
+#include "passes/spirv/export/export.h"
+#include "passes/spirv/export/function_exporter.h"
+
+namespace passdiff::passes::spirv {
+namespace {
+
+using ir::Op;
+using ir::Scalar;
+
+// How a row reads its operands, or writes its result. Any one-bit value is a bool.
+enum Kind : uint8_t {
+  kU,
+  kS,
+  kF,
+  kI,  // Signed if the first operand is.
+};
+
+struct Row {
+  Op op;
+  Kind operands;
+  Kind result;
+  spv::Op spirv;
+  uint32_t variant = 0;  // The GLSL.std.450 instruction, or else the opcode for bools.
+};
+
+constexpr Row kRows[] = {
+    {Op::kIAdd, kI, kI, spv::OpIAdd},
+    {Op::kISub, kI, kI, spv::OpISub},
+    {Op::kIMul, kI, kI, spv::OpIMul},
+    {Op::kIDiv, kS, kS, spv::OpSDiv},
+    {Op::kUDiv, kU, kU, spv::OpUDiv},
+    {Op::kIRem, kS, kS, spv::OpSRem},
+    {Op::kIMod, kS, kS, spv::OpSMod},
+    {Op::kUMod, kU, kU, spv::OpUMod},
+    {Op::kINeg, kS, kS, spv::OpSNegate},
+    {Op::kIAbs, kS, kS, spv::OpExtInst, GLSLstd450SAbs},
+    {Op::kISign, kS, kS, spv::OpExtInst, GLSLstd450SSign},
+    {Op::kIMin, kS, kS, spv::OpExtInst, GLSLstd450SMin},
+    {Op::kIMax, kS, kS, spv::OpExtInst, GLSLstd450SMax},
+    {Op::kUMin, kU, kU, spv::OpExtInst, GLSLstd450UMin},
+    {Op::kUMax, kU, kU, spv::OpExtInst, GLSLstd450UMax},
+    {Op::kIAnd, kI, kI, spv::OpBitwiseAnd, spv::OpLogicalAnd},
+    {Op::kIOr, kI, kI, spv::OpBitwiseOr, spv::OpLogicalOr},
+    {Op::kIXor, kI, kI, spv::OpBitwiseXor, spv::OpLogicalNotEqual},
+    {Op::kINot, kI, kI, spv::OpNot, spv::OpLogicalNot},
+    {Op::kIShl, kI, kI, spv::OpShiftLeftLogical},
+    {Op::kIShr, kS, kS, spv::OpShiftRightArithmetic},
+    {Op::kUShr, kU, kU, spv::OpShiftRightLogical},
+    {Op::kIEq, kI, kU, spv::OpIEqual, spv::OpLogicalEqual},
+    {Op::kINe, kI, kU, spv::OpINotEqual, spv::OpLogicalNotEqual},
+    {Op::kILt, kS, kU, spv::OpSLessThan},
+    {Op::kIGe, kS, kU, spv::OpSGreaterThanEqual},
+    {Op::kULt, kU, kU, spv::OpULessThan},
+    {Op::kUGe, kU, kU, spv::OpUGreaterThanEqual},
+    {Op::kFAdd, kF, kF, spv::OpFAdd},
+    {Op::kFSub, kF, kF, spv::OpFSub},
+    {Op::kFMul, kF, kF, spv::OpFMul},
+    {Op::kFDiv, kF, kF, spv::OpFDiv},
+    {Op::kFNeg, kF, kF, spv::OpFNegate},
+    {Op::kFAbs, kF, kF, spv::OpExtInst, GLSLstd450FAbs},
+    {Op::kFMin, kF, kF, spv::OpExtInst, GLSLstd450NMin},
+    {Op::kFMax, kF, kF, spv::OpExtInst, GLSLstd450NMax},
+    {Op::kFFloor, kF, kF, spv::OpExtInst, GLSLstd450Floor},
+    {Op::kFCeil, kF, kF, spv::OpExtInst, GLSLstd450Ceil},
+    {Op::kFTrunc, kF, kF, spv::OpExtInst, GLSLstd450Trunc},
+    {Op::kFEq, kF, kU, spv::OpFOrdEqual},
+    {Op::kFNeu, kF, kU, spv::OpFUnordNotEqual},
+    {Op::kFLt, kF, kU, spv::OpFOrdLessThan},
+    {Op::kFGe, kF, kU, spv::OpFOrdGreaterThanEqual},
+    {Op::kU2U, kU, kU, spv::OpUConvert},
+    {Op::kI2I, kS, kS, spv::OpSConvert},
+    {Op::kU2F, kU, kF, spv::OpConvertUToF},
+    {Op::kI2F, kS, kF, spv::OpConvertSToF},
+    {Op::kF2U, kF, kU, spv::OpConvertFToU},
+    {Op::kF2I, kF, kS, spv::OpConvertFToS},
+    {Op::kF2F, kF, kF, spv::OpFConvert},
+    {Op::kPack64x32, kU, kU, spv::OpBitcast},
+    {Op::kPack64x16, kU, kU, spv::OpBitcast},
+    {Op::kPack32x16, kU, kU, spv::OpBitcast},
+    {Op::kPack32x8, kU, kU, spv::OpBitcast},
+    {Op::kUnpack64x32, kU, kU, spv::OpBitcast},
+    {Op::kUnpack64x16, kU, kU, spv::OpBitcast},
+    {Op::kUnpack32x16, kU, kU, spv::OpBitcast},
+    {Op::kUnpack32x8, kU, kU, spv::OpBitcast},
+    {Op::kUnpack64Low, kU, kU, spv::OpUConvert},
+};
+
+Scalar ScalarFor(Kind kind, unsigned bits) {
+  if (bits == 1 || kind == kU) return ir::UnsignedScalar(bits);
+  if (kind == kF) return bits == 16 ? Scalar::kF16 : bits == 32 ? Scalar::kF32 : Scalar::kF64;
+  return bits == 8    ? Scalar::kI8
+         : bits == 16 ? Scalar::kI16
+         : bits == 32 ? Scalar::kI32
+                      : Scalar::kI64;
+}
+
+bool IsShift(Op op) { return op == Op::kIShl || op == Op::kIShr || op == Op::kUShr; }
+
+uint64_t FloatOne(unsigned bits) {
+  return bits == 16 ? 0x3c00 : bits == 32 ? 0x3f800000 : 0x3ff0000000000000;
+}
+
+}  // namespace
+
+void FunctionExporter::Define(ValueId id, Id value, Scalar scalar) {
+  values_[id] = {.id = value, .scalar = scalar};
+}
+
+Scalar FunctionExporter::ScalarOf(ValueId id) const {
+  return values_[id].id != 0 ? values_[id].scalar : ir::UnsignedScalar(function_[id].shape.bits);
+}
+
+Id FunctionExporter::Use(const ir::Operand& operand, unsigned components, Scalar scalar) {
+  const ir::Instruction& source = function_[operand.value];
+  const Id type = declare_.Vector(scalar, components);
+  if (source.op == Op::kUndef) return declare_.Undef(type);
+  if (source.op == Op::kConst) {
+    std::array<uint64_t, 4> scalars{};
+    for (unsigned i = 0; i < components; ++i) {
+      scalars[i] = function_.Literals(operand.value)[operand.swizzle[i]];
+    }
+    return declare_.Constant({ir::TypeTable::Vector(scalar, components)}, scalars);
+  }
+
+  const Value& value = values_[operand.value];
+  if (value.id == 0) throw Inexpressible("a pointer that is stored, selected or merged");
+  std::vector<uint32_t> picks;
+  bool is_whole = components == source.shape.components;
+  for (unsigned i = 0; i < components; ++i) is_whole = is_whole && operand.swizzle[i] == i;
+  for (unsigned i = 0; i < components && !is_whole; ++i) picks.push_back(operand.swizzle[i]);
+
+  Id id = value.id;
+  const Id picked = declare_.Vector(value.scalar, components);
+  if (!is_whole && source.shape.components == 1) {
+    id = Emit(spv::OpCompositeConstruct, picked, std::vector<Id>(components, id));
+  } else if (!is_whole && components == 1) {
+    id = Emit(spv::OpCompositeExtract, picked, {id}, picks);
+  } else if (!is_whole) {
+    id = Emit(spv::OpVectorShuffle, picked, {id, id}, picks);
+  }
+  if (picked == type) return id;
+  const bool is_index = ir::BitsOf(scalar) != source.shape.bits;
+  return Emit(is_index ? spv::OpUConvert : spv::OpBitcast, type, {id});
+}
+
+Id FunctionExporter::Argument(ValueId id, unsigned operand, Scalar scalar) {
+  return Use(function_.Operands(id)[operand], function_[id].OperandWidth(operand), scalar);
+}
+
+void FunctionExporter::Alu(ValueId id) {
+  const ir::Instruction& alu = function_[id];
+  switch (alu.op) {
+    case Op::kMov: {
+      const Scalar scalar = ScalarOf(function_.OperandValue(id, 0));
+      return Define(id, Argument(id, 0, scalar), scalar);
+    }
+    case Op::kBcsel: {
+      const Scalar scalar = ScalarOf(function_.OperandValue(id, 1));
+      return Define(
+          id,
+          Emit(spv::OpSelect, declare_.Vector(scalar, alu.shape.components),
+               {Argument(id, 0, Scalar::kBool), Argument(id, 1, scalar), Argument(id, 2, scalar)}),
+          scalar);
+    }
+    case Op::kVec:
+      return Gather(id);
+    case Op::kB2I:
+    case Op::kB2F:
+    case Op::kB2B:
+      return FromBool(id);
+    case Op::kIMulHigh:
+    case Op::kUMulHigh:
+      return MultiplyHigh(id);
+    case Op::kPack64Split:
+    case Op::kUnpack64High:
+      return HighWord(id);
+    default:
+      return AluFromTable(id);
+  }
+}
+
+void FunctionExporter::AluFromTable(ValueId id) {
+  const ir::Instruction& alu = function_[id];
+  const Row* row = std::ranges::find(kRows, alu.op, &Row::op);
+  if (row == std::end(kRows)) throw Inexpressible(std::string(Info(alu.op).name));
+  const ValueId first = function_.OperandValue(id, 0);
+  const unsigned bits = function_[first].shape.bits;
+  const auto resolve = [&](Kind kind) {
+    return kind != kI ? kind : ScalarOf(first) == ScalarFor(kS, bits) ? kS : kU;
+  };
+
+  std::vector<Id> operands;
+  if (row->spirv == spv::OpExtInst) operands = {module_.Glsl(), row->variant};
+  for (unsigned i = 0; i < alu.operand_count; ++i) {
+    // An exponent or a count beside a float is a signed integer.
+    const bool is_int = Info(alu.op).operand(i).kind == ir::AluType::Kind::kInt;
+    const Kind kind = row->operands == kF && is_int ? kS : resolve(row->operands);
+    const Scalar scalar = ScalarFor(kind, function_[function_.OperandValue(id, i)].shape.bits);
+    operands.push_back(IsShift(alu.op) && i == 1 ? ShiftCount(id) : Argument(id, i, scalar));
+  }
+  const Scalar result = ScalarFor(resolve(row->result), alu.shape.bits);
+  if (Info(alu.op).converts && row->operands == row->result && bits == alu.shape.bits) {
+    return Define(id, operands[0], result);
+  }
+  const spv::Op op = bits == 1 ? static_cast<spv::Op>(row->variant) : row->spirv;
+  Define(id, Emit(op, declare_.Vector(result, alu.shape.components), operands), result);
+  if (alu.exact && row->result == kF)
+    module_.Decorate(values_[id].id, spv::DecorationNoContraction);
+}
+
+// SPIR-V leaves a shift by the width or more undefined.
+Id FunctionExporter::ShiftCount(ValueId id) {
+  const ir::Shape shape = function_[id].shape;
+  const ValueId source = function_.OperandValue(id, 1);
+  const Id count = Argument(id, 1, Scalar::kU32);
+  if (function_[source].op == Op::kConst &&
+      std::ranges::max(function_.Literals(source)) < shape.bits) {
+    return count;
+  }
+  return Emit(spv::OpBitwiseAnd, declare_.Vector(Scalar::kU32, shape.components),
+              {count, declare_.Splat(Scalar::kU32, shape.components, shape.bits - 1)});
+}
+
+void FunctionExporter::Gather(ValueId id) {
+  const Scalar scalar = ScalarOf(function_.OperandValue(id, 0));
+  std::vector<Id> parts;
+  for (const ir::Operand& operand : function_.Operands(id))
+    parts.push_back(Use(operand, 1, scalar));
+  if (parts.size() == 1) return Define(id, parts[0], scalar);
+  const bool by_insertion = idioms_.OneIn(3, Idiom::kInsertVector, parts.size());
+  Define(id, Assemble({ir::TypeTable::Vector(scalar, parts.size())}, parts, by_insertion), scalar);
+}
+
+void FunctionExporter::FromBool(ValueId id) {
+  const ir::Instruction& alu = function_[id];
+  const unsigned components = alu.shape.components;
+  const Scalar from = ir::UnsignedScalar(function_[function_.OperandValue(id, 0)].shape.bits);
+  Id truth = Argument(id, 0, from);
+  if (from != Scalar::kBool) truth = IsNotZero(truth, from, components);
+  if (alu.shape.bits == 1) return Define(id, truth, Scalar::kBool);
+  const Scalar to = ScalarFor(alu.op == Op::kB2F ? kF : kU, alu.shape.bits);
+  const uint64_t one = alu.op == Op::kB2F   ? FloatOne(alu.shape.bits)
+                       : alu.op == Op::kB2I ? 1
+                                            : ir::LowBits(alu.shape.bits);
+  Define(id,
+         Emit(spv::OpSelect, declare_.Vector(to, components),
+              {truth, declare_.Splat(to, components, one), declare_.Splat(to, components, 0)}),
+         to);
+}
+
+Id FunctionExporter::IsNotZero(Id value, Scalar scalar, unsigned components) {
+  return Emit(spv::OpINotEqual, declare_.Vector(Scalar::kBool, components),
+              {value, declare_.Splat(scalar, components, 0)});
+}
+
+void FunctionExporter::MultiplyHigh(ValueId id) {
+  const ir::Instruction& alu = function_[id];
+  const bool is_signed = alu.op == Op::kIMulHigh;
+  const Scalar scalar = ScalarFor(is_signed ? kS : kU, alu.shape.bits);
+  const Id half = declare_.Vector(scalar, alu.shape.components);
+  const Id both = Emit(is_signed ? spv::OpSMulExtended : spv::OpUMulExtended,
+                       module_.Type(spv::OpTypeStruct, {half, half}),
+                       {Argument(id, 0, scalar), Argument(id, 1, scalar)});
+  Define(id, Emit(spv::OpCompositeExtract, half, {both, 1}), scalar);
+}
+
+// Takes the high word of a 64-bit value, or makes such a value from two words.
+void FunctionExporter::HighWord(ValueId id) {
+  const unsigned components = function_[id].shape.components;
+  const Id wide = declare_.Vector(Scalar::kU64, components);
+  const Id shift = declare_.Splat(Scalar::kU32, components, 32);
+  if (function_[id].op == Op::kUnpack64High) {
+    const Id high = Emit(spv::OpShiftRightLogical, wide, {Argument(id, 0, Scalar::kU64), shift});
+    return Define(id, Emit(spv::OpUConvert, declare_.Vector(Scalar::kU32, components), {high}),
+                  Scalar::kU32);
+  }
+  const Id low = Emit(spv::OpUConvert, wide, {Argument(id, 0, Scalar::kU32)});
+  const Id high = Emit(spv::OpUConvert, wide, {Argument(id, 1, Scalar::kU32)});
+  Define(id,
+         Emit(spv::OpBitwiseOr, wide, {low, Emit(spv::OpShiftLeftLogical, wide, {high, shift})}),
+         Scalar::kU64);
+}
+
+}  // namespace passdiff::passes::spirv
