@@ -52,7 +52,7 @@ Pass OptLargeConstants() {
                      Number("support_16bit_alu", "The compiler option of that name", 1, {0, 1})},
       .preconditions = {NoEntryPointInitializers(),
                         NoEntryPointCopies("nir_opt_large_constants.c asserts it"),
-                        NoGenericLocalsInEntryPoint()},
+                        NoGenericLocals()},
       .postconditions = {OnlyLargeConstantsMove()},
       .needs = kTables,
       .likes = {kDynamicIndices, kMaskedStores, kStructs, kMatrices, kBools, kSmallBits, kWideBits,
@@ -95,7 +95,7 @@ Pass SplitStructVars() {
                                {kTemporaryModes, Mode::kFunction, Mode::kPrivate, kLocalOrShared})},
           .preconditions = {CopiesAreSplitInModes(
                                 "brw_nir.c calls nir_split_var_copies just before it"),
-                            NoAliasedSharedInModes()},
+                            NoPointeesInModes(), NoAliasedSharedInModes()},
           .postconditions = {NoPlainStructIsLeftInModes(),
                              OtherModesAreKept("brw_nir.c splits only locals")},
           .keeps_shared = false,
@@ -113,6 +113,7 @@ Pass SplitArrayVars() {
       .parameters = {Modes(kTemporaryModes, {kTemporaryModes, Mode::kFunction, Mode::kPrivate})},
       .preconditions =
           {NoInitializersInModes("radv_shader.c lowers them first; the new variables get none"),
+           NoPointeesInModes(),
            CopiesAreSplitInModes("nir_split_vars.c: mark_array_deref_used expects whole paths")},
       .postconditions = {OtherModesAreKept("brw_nir.c splits only locals")},
       .likes = {kVectorArrays, kCopies, kWildcards, kDynamicIndices, kMatrices, kComponentDerefs,
@@ -127,7 +128,7 @@ Pass ShrinkVecArrayVars() {
           .parameters = {Modes(
               kShrinksSharedVariables ? kTemporaryModes | Mode::kShared : kTemporaryModes,
               {kAllModes, kLocalOrShared, Mode::kFunction})},
-          .preconditions = {OnlyNullInitializersInModes(),
+          .preconditions = {OnlyNullInitializersInModes(), NoPointeesInModes(),
                             CopiesAreSplitInModes(
                                 "nir_split_vars.c: mark_deref_used expects whole paths")},
           .postconditions = {OtherModesAreKept(
@@ -145,7 +146,7 @@ Pass ShrinkVecArrayVars() {
 Pass LowerGlobalVarsToLocal() {
   return {.name = "mesa:lower_global_vars_to_local",
           .summary = "Makes a private variable local to its only user",
-          .preconditions = {PrivateUsersRunOnce(), NoPrivatePassedToCalls()},
+          .preconditions = {PrivateUsersRunOnce(), PrivatePointersAreDerefs()},
           .postconditions = {NoPrivateHasOneUser()},
           .needs = kPrivates,
           .likes = {kCalls, kCasts, kInitializers},
@@ -233,7 +234,8 @@ Pass LowerVarsToScratch() {
                      Choice("layout", "How a variable is measured", "natural", "vec4"),
                      Choice("scratch_layout", "How scratch memory is laid out", "natural", "vec4")},
       .preconditions = {NoLocalInitializers(
-          "radv_shader.c lowers them first; the pass sees only loads and stores")},
+                            "radv_shader.c lowers them first; the pass sees only loads and stores"),
+                        NoGenericLocals()},
       .needs = kDynamicIndices,
       .likes = {kStructs, kMatrices, kBools, kSmallBits, kWideBits, kMaskedStores, kDeadCode},
       .files = {"src/compiler/nir/nir_lower_scratch.c", "src/compiler/nir/nir_deref.c"},
@@ -283,7 +285,9 @@ Pass InlineFunctions() {
   return {.name = "mesa:inline_functions",
           .summary = "Inlines every call",
           .preconditions = {NoCalleeInitializers(), NoCalleeReturns(),
-                            NoHaltCalledFromContinueConstruct(), NoCalleeRegisters()},
+                            NoContinueConstructs(
+                                "nir_functions.c: nir_lower_returns, its step 2, asserts it"),
+                            NoCalleeRegisters()},
           .postconditions = {NoCallIsLeft()},
           .needs = kCalls,
           .likes = {kPointerArguments, kHalts, kIfs, kLoops},

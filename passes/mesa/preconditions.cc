@@ -50,15 +50,18 @@ ir::IdVector<ir::VariableId, bool> FindReadVariables(const Shader& shader) {
   return read;
 }
 
+bool IsPointee(const Shader& shader, ir::Modes modes) {
+  return !NoVariable(shader, [&](const Variable& holder) {
+    const ir::VariableId pointee = holder.initializer.pointee;
+    return pointee && modes.Has(shader.variables[pointee].mode());
+  });
+}
+
 // Whether another function may reach a variable of these modes through a pointer.
 bool SharesPointers(const Shader& shader, ir::Modes modes) {
   if (!HasOp(shader, Op::kCall)) return false;
   const auto escapes = [&](const Function& function) { return LetsPointerEscape(function, modes); };
-  return std::ranges::any_of(shader.functions, escapes) ||
-         !NoVariable(shader, [&](const Variable& holder) {
-           const ir::VariableId pointee = holder.initializer.pointee;
-           return pointee && modes.Has(shader.variables[pointee].mode());
-         });
+  return std::ranges::any_of(shader.functions, escapes) || IsPointee(shader, modes);
 }
 
 bool EachPrivateHasManyUsersOrOneRun(const Shader& shader) {
@@ -80,16 +83,11 @@ bool EachPrivateHasManyUsersOrOneRun(const Shader& shader) {
       users, [&](const Users& entry) { return entry.count == 1 && repeated[entry.last]; });
 }
 
-bool CallsFromContinuing(const Function& function) {
-  int depth = 0;  // Of loops, from the outermost one whose continuing part is open.
-  for (const ir::Instruction& in : function.body) {
-    if (in.op == Op::kContinuing && depth == 0) depth = 1;
-    if (depth == 0) continue;
-    if (in.op == Op::kCall) return true;
-    if (in.op == Op::kLoop) ++depth;
-    if (in.op == Op::kEndLoop) --depth;
-  }
-  return false;
+// Whether a cast turns a plain value into a pointer that is to a private variable and to no local.
+bool CastsValueToPrivate(const Function& function, ValueId id) {
+  const ir::Instruction& in = function[id];
+  return in.op == Op::kDerefCast && in.modes.Has(Mode::kPrivate) &&
+         !in.modes.Has(Mode::kFunction) && !IsDeref(DerefOf(function, id).op);
 }
 
 // Whether it is a load or store of a local that a register cannot stand for, or another access.
@@ -203,6 +201,15 @@ Precondition PointerInitializersStayValid() {
           "nir_remove_dead_variables.c: add_var_use_deref follows only live holders"};
 }
 
+Precondition NoPointeesInModes() {
+  return {"no pointer initializer names a variable of the modes",
+          [](const Shader& shader, const Arguments& arguments) {
+            return !IsPointee(shader, ModesIn(arguments));
+          },
+          kLowerInitializers, kPointerInitializers,
+          "vk_nir.c lowers them first; nir_deref_instr_has_complex_use sees only instructions"};
+}
+
 Precondition CopiesAreSplit(std::string_view source) {
   return {"copies are split",
           [](const Shader& shader, const Arguments&) { return !HasAggregateCopy(shader); },
@@ -296,16 +303,6 @@ Precondition NoCalleeRegisters() {
           "nir_validate.c demands that a register is declared in the first block"};
 }
 
-Precondition NoHaltCalledFromContinueConstruct() {
-  return {"if a callee halts, no continue construct has a call",
-          [](const Shader& shader, const Arguments&) {
-            return !HelperHasOp(shader, Op::kHalt) ||
-                   std::ranges::none_of(shader.functions, CallsFromContinuing);
-          },
-          kLowerContinues, kContinues,
-          "nir_validate.c allows no halt there; spirv_to_nir and glsl_to_nir lower them first"};
-}
-
 Precondition NoAliasedSharedInModes() {
   return {"if shared is among the modes, shared variables do not overlap",
           [](const Shader& shader, const Arguments& arguments) {
@@ -319,17 +316,17 @@ Precondition NoAliasedSharedInModes() {
           "nir_split_vars.c: init_field_for_type gives each member memory of its own"};
 }
 
-Precondition NoGenericLocalsInEntryPoint() {
-  return {"no generic pointer of the entry point may be to a local",
+Precondition NoGenericLocals() {
+  return {"no generic pointer may be to a local",
           [](const Shader& shader, const Arguments&) {
-            return std::ranges::none_of(
-                shader.functions[shader.entry].body, [](const ir::Instruction& in) {
-                  return IsDeref(in.op) && in.modes.Has(Mode::kFunction) && in.modes.size() > 1;
-                });
+            return !AnyInstruction(shader, [](const Function& function, ValueId id) {
+              const ir::Instruction& in = function[id];
+              return IsDeref(in.op) && in.modes.Has(Mode::kFunction) && in.modes.size() > 1;
+            });
           },
           "mesa:opt_deref",
           {},
-          "nir.h: nir_deref_mode_is, which the pass calls on each deref, asserts a single mode"};
+          "nir.h: nir_deref_mode_is and nir_deref_mode_is_one_of, which it calls, assert one mode"};
 }
 
 Precondition PrivateUsersRunOnce() {
@@ -340,12 +337,16 @@ Precondition PrivateUsersRunOnce() {
           kInline, kCalls, "radv_shader.c and gl_nir_linker.c inline all functions first"};
 }
 
-Precondition NoPrivatePassedToCalls() {
-  return {"no pointer to a private variable can reach another function",
+Precondition PrivatePointersAreDerefs() {
+  return {"private variables are reached only through derefs of them",
           [](const Shader& shader, const Arguments&) {
-            return !SharesPointers(shader, Mode::kPrivate);
+            return !SharesPointers(shader, Mode::kPrivate) && !IsPointee(shader, Mode::kPrivate) &&
+                   !AnyInstruction(shader, CastsValueToPrivate);
           },
-          kInline, kCalls, "radv_shader.c and gl_nir_linker.c inline all functions first"};
+          "mesa:lower_variable_initializers,mesa:inline_functions,mesa:opt_deref,mesa:remove_non_"
+          "entrypoints",
+          {kCalls, kEscapes, kPointerInitializers},
+          "nir_deref.c: nir_fixup_deref_modes follows only derefs; drivers inline first"};
 }
 
 Precondition NoLocalPassedToCalls() {
@@ -357,11 +358,12 @@ Precondition NoLocalPassedToCalls() {
 }
 
 Precondition NoLocalPtrAsArray() {
-  return {"no pointer-as-array steps through a local",
+  return {"each pointer-as-array lies below a cast, and not in a local",
           [](const Shader& shader, const Arguments&) {
             return !AnyInstruction(shader, [](const Function& function, ValueId id) {
               return function[id].op == Op::kDerefPtrAsArray &&
-                     function[id].modes.Has(Mode::kFunction);
+                     (function[id].modes.Has(Mode::kFunction) ||
+                      function[RootOf(function, id)].op == Op::kDerefVar);
             });
           },
           "mesa:opt_deref", kPtrAsArray,

@@ -13,6 +13,7 @@ Precondition NoInitializersInModes(std::string_view source);
 Precondition OnlyNullInitializersInModes();
 Precondition NoPerMemberInitializers();
 Precondition NoOutputInitializersInModes();
+Precondition NoPointeesInModes();
 Precondition PointerInitializersStayValid();
 
 Precondition CopiesAreSplit(std::string_view source);
@@ -26,12 +27,11 @@ Precondition NoContinueConstructs(std::string_view source);
 Precondition NoCalls();
 Precondition NoCalleeReturns();
 Precondition NoCalleeRegisters();
-Precondition NoHaltCalledFromContinueConstruct();
 
 Precondition NoAliasedSharedInModes();
-Precondition NoGenericLocalsInEntryPoint();
+Precondition NoGenericLocals();
 Precondition PrivateUsersRunOnce();
-Precondition NoPrivatePassedToCalls();
+Precondition PrivatePointersAreDerefs();
 Precondition NoLocalPassedToCalls();
 Precondition NoLocalPtrAsArray();
 Precondition LocalsAreOnlyLoadedAndStored();
