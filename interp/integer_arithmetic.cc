@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <tuple>
 #include <type_traits>
@@ -88,6 +89,38 @@ LaneMask Shift(const Operation& operation, const Wide* in, Wide* out) {
   return operation.loose ? Where(in[1] > mask) : 0;
 }
 
+LaneMask Bitfield(Op op, const Wide* in, Wide* out) {
+  const Wide* field = in + (op == Op::kBitfieldInsert ? 2 : 1);
+  LaneMask outside = 0;
+  for (unsigned lane = 0; lane < kLanes; ++lane) {
+    const Unsigned word = in[0][lane];
+    const Unsigned offset = field[0][lane];
+    const auto count = static_cast<unsigned>(field[1][lane]);
+    const bool fits = offset + count <= 32;
+    if (!fits) outside |= 1U << lane;
+    if (count == 0 || !fits) {
+      (*out)[lane] = count == 0 && op == Op::kBitfieldInsert ? word : 0;
+    } else if (op == Op::kBitfieldInsert) {
+      (*out)[lane] = word ^ ((word ^ in[1][lane] << offset) & ir::LowBits(count) << offset);
+    } else if (op == Op::kUBitfieldExtract) {
+      (*out)[lane] = word >> offset & ir::LowBits(count);
+    } else {
+      (*out)[lane] = static_cast<Unsigned>(ir::SignExtend(word >> offset, count));
+    }
+  }
+  return outside;
+}
+
+// All ones in the lanes where two vectors differ.
+Wide Differ(Op op, const Wide* in) {
+  const unsigned count = ir::Info(op).operands[0].components;
+  Wide difference{};
+  for (unsigned i = 0; i < count; ++i) difference |= in[i] ^ in[count + i];
+  return difference != 0;
+}
+
+constexpr int HighestBit(Unsigned a) { return 63 - std::countl_zero(a); }
+
 }  // namespace
 
 LaneMask EvaluateInteger(const Operation& operation, const Wide* in, Wide* out) {
@@ -101,7 +134,7 @@ LaneMask EvaluateInteger(const Operation& operation, const Wide* in, Wide* out) 
       // clang-format off
     case Op::kIAdd: return all(in[0] + in[1]);
     case Op::kISub: return all(in[0] - in[1]);
-    case Op::kIMul: return all(in[0] * in[1]);
+    case Op::kIMul: case Op::kUMulWide: return all(in[0] * in[1]);
     case Op::kINeg: return all(-in[0]);
     case Op::kIAnd: return all(in[0] & in[1]);
     case Op::kIOr: return all(in[0] | in[1]);
@@ -120,10 +153,23 @@ LaneMask EvaluateInteger(const Operation& operation, const Wide* in, Wide* out) 
     case Op::kUMax: return each([](Unsigned a, Unsigned b) { return std::max(a, b); });
     case Op::kILt: return each([](Signed a, Signed b) { return a < b; });
     case Op::kIGe: return each([](Signed a, Signed b) { return a >= b; });
-    case Op::kULt: return each([](Unsigned a, Unsigned b) { return a < b; });
+    case Op::kULt: case Op::kUSubBorrow: return each([](Unsigned a, Unsigned b) { return a < b; });
     case Op::kUGe: return each([](Unsigned a, Unsigned b) { return a >= b; });
     case Op::kIMulHigh: return each([=](Signed a, Signed b) { return __int128_t{a} * b >> bits; });
     case Op::kUMulHigh: return each([=](Unsigned a, Unsigned b) { return __uint128_t{a} * b >> bits; });
+    case Op::kIMulWide: return each([](Signed a, Signed b) { return a * b; });
+    case Op::kUAddCarry: return each([=](Unsigned a, Unsigned b) { return b > ir::LowBits(bits) - a; });
+    case Op::kBitCount: return each([](Unsigned a) { return std::popcount(a); });
+    case Op::kFindLsb: return each([](Unsigned a) { return a == 0 ? -1 : std::countr_zero(a); });
+    case Op::kUFindMsb: return each([](Unsigned a) { return HighestBit(a); });
+    case Op::kIFindMsb: return each([](Signed a) { return HighestBit(a < 0 ? ~a : a); });
+    case Op::kBitfieldReverse: return each([](uint32_t a) { return __builtin_bitreverse32(a); });
+    case Op::kAllEqual2: case Op::kAllEqual3: case Op::kAllEqual4:
+      return all(~Differ(operation.op, in));
+    case Op::kAnyUnequal2: case Op::kAnyUnequal3: case Op::kAnyUnequal4:
+      return all(Differ(operation.op, in));
+    case Op::kUBitfieldExtract: case Op::kIBitfieldExtract: case Op::kBitfieldInsert:
+      return Bitfield(operation.op, in, out);
     case Op::kIDiv: case Op::kUDiv: case Op::kIRem: case Op::kIMod: case Op::kUMod:
       return Divide(operation, in, out);
     case Op::kIShl: case Op::kIShr: case Op::kUShr:

@@ -11,6 +11,9 @@ using enum Attribute;
 constexpr AluType Ints(uint8_t bits, uint8_t components = 0) {
   return {AluType::Kind::kInt, bits, components};
 }
+constexpr AluType Floats(uint8_t bits, uint8_t components = 0) {
+  return {AluType::Kind::kFloat, bits, components};
+}
 constexpr AluType kAny = {AluType::Kind::kAny};
 constexpr AluType kBool = {AluType::Kind::kAny, 1};
 constexpr AluType kInt = {AluType::Kind::kInt};
@@ -58,6 +61,12 @@ constexpr OpInfo Convert(AluType result, AluType operand) {
   OpInfo info = Alu(result, {operand});
   info.converts = true;
   return info;
+}
+// One scalar from two vectors.
+constexpr OpInfo Reduction(AluType result, AluType operand, uint8_t components) {
+  result.components = 1;
+  operand.components = components;
+  return Alu(result, {operand, operand});
 }
 constexpr OpInfo Gather() {
   OpInfo info = Alu(kAny, {{AluType::Kind::kAny, 0, 1}});
