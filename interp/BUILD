@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "passdiff_library")
+load("//tools:cc.bzl", "passdiff_library", "passdiff_test")
 
 package(default_visibility = [
     "//bench:__subpackages__",
@@ -68,5 +68,20 @@ passdiff_library(
         "//ir",
         "//third_party:fmt",
         "//third_party:json",
+    ],
+)
+
+passdiff_test(
+    name = "interpreter_test",
+    size = "small",
+    srcs = ["interpreter_test.cc"],
+    data = glob(["testdata/*.sir"]),
+    deps = [
+        ":interp",
+        ":json",
+        "//ir",
+        "//ir:case_file",
+        "//ir:text",
+        "//third_party:absl",
     ],
 )
