@@ -151,6 +151,10 @@ void DeclarationParser::ParseVariable(Mode mode, FunctionId owner) {
                          .function = owner,
                          .decorations = {.mode = mode}});
   Variable& variable = shader_.variables[id];
+  if (scanner_.AcceptWord("name")) {
+    scanner_.Expect('=');
+    variable.name = scanner_.Quoted();
+  }
   ParseDecorations(variable.decorations);
   if (scanner_.Accept('=')) ParseInitializer(id, scope);
   if (!scanner_.Accept('{')) return;

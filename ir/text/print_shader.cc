@@ -222,9 +222,11 @@ class ShaderPrinter {
 
   void PrintVariable(VariableId id, std::string_view indent) {
     const Variable& variable = shader_.variables[id];
-    out_ += fmt::format("{}{} @{}: {}{}", indent,
+    const bool is_plain = std::ranges::all_of(variable.name, IsNameCharacter);
+    out_ += fmt::format("{}{} @{}: {}{}{}", indent,
                         variable.mode() == Mode::kFunction ? "var" : NameOrNumber(variable.mode()),
                         labels_.Of(id), labels_.Of(variable.type),
+                        is_plain ? "" : " name=" + Quote(variable.name),
                         DecorationsText(variable.decorations, variable.mode()));
     if (variable.initializer) PrintInitializer(variable, indent);
     if (!variable.members.empty()) {

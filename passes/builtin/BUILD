@@ -21,7 +21,10 @@ passdiff_library(
         "edit/*.h",
     ]),
     copts = COVERAGE_COPTS,
-    deps = ["//ir"],
+    deps = [
+        "//ir",
+        "//passes:conditions",
+    ],
 )
 
 passdiff_library(

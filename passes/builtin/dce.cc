@@ -8,20 +8,9 @@
 
 namespace passdiff::passes::builtin {
 
-// Counts uses, and so shares nothing with the pass, which marks what is needed.
 bool CanDce(const Shader& shader) {
-  for (const Function& function : shader.functions) {
-    IdVector<ValueId, bool> used(function.body.size());
-    for (const ValueId id : used.ids()) {
-      for (const ir::Operand& operand : function.Operands(id)) {
-        if (operand.value != id) used[operand.value] = true;
-      }
-    }
-    for (const ValueId id : used.ids()) {
-      if (!used[id] && function[id].IsRemovable()) return true;
-    }
-  }
-  return false;
+  Shader copy = shader;
+  return Dce(copy);
 }
 
 bool Dce(Shader& shader) {

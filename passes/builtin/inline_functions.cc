@@ -13,9 +13,7 @@
 #include <span>
 #include <vector>
 
-#include "ir/deref.h"
 #include "ir/edit.h"
-#include "passes/builtin/analysis/call_graph.h"
 #include "passes/builtin/analysis/usage.h"
 #include "passes/builtin/edit/initializers.h"
 #include "passes/builtin/edit/returns.h"
@@ -24,6 +22,23 @@
 
 namespace passdiff::passes::builtin {
 namespace {
+
+void Visit(const Shader& shader, FunctionId id, IdVector<FunctionId, bool>& seen,
+           std::vector<FunctionId>& order) {
+  seen[id] = true;
+  for (const Instruction& in : shader.functions[id].body) {
+    if (in.op == Op::kCall && !seen[in.callee()]) Visit(shader, in.callee(), seen, order);
+  }
+  order.push_back(id);
+}
+
+// The functions that the entry point reaches, each after those that it calls.
+std::vector<FunctionId> CalleesFirst(const Shader& shader) {
+  IdVector<FunctionId, bool> seen(shader.functions.size());
+  std::vector<FunctionId> order;
+  Visit(shader, shader.entry, seen, order);
+  return order;
+}
 
 // Of a function with its calls inlined. The sums stop just past their limits.
 struct Size {
@@ -149,26 +164,12 @@ class Inliner {
     const Instruction& given = rewriter_[pointer];
     if (IsDeref(given.op)) {
       if (given.type == cast.type && given.modes == cast.modes && given.shape == cast.shape &&
-          !is_stepped && IsSurelyInBounds(pointer)) {
+          !is_stepped) {
         return pointer;
       }
       if (!given.modes.HasAny(cast.modes)) pointer = rewriter_.Alu(Op::kMov, {pointer});
     }
     return rewriter_.Add(cast, {pointer});
-  }
-
-  // A cast widens a pointer's bounds from its array to its variable.
-  bool IsSurelyInBounds(ValueId deref) const {
-    const Function& function = rewriter_.function();
-    for (; !ir::IsDerefRoot(function[deref].op); deref = function.OperandValue(deref, 0)) {
-      if (function[deref].op == Op::kDerefStruct) continue;
-      if (function[deref].op != Op::kDerefArray) return false;
-      const uint32_t length = shader_.types[function[function.OperandValue(deref, 0)].type].length;
-      if (function.AsConstant(function.OperandValue(deref, 1)).value_or(length) >= length) {
-        return false;
-      }
-    }
-    return true;
   }
 
   Shader& shader_;

@@ -7,9 +7,9 @@
 // A function that may run twice needs the value to outlast the call, so its privates stay. So does
 // one whose address leaks, since the derefs that would have to change mode cannot be found.
 #include "ir/edit.h"
-#include "passes/builtin/analysis/call_graph.h"
 #include "passes/builtin/analysis/usage.h"
 #include "passes/builtin/passes.h"
+#include "passes/conditions.h"
 
 namespace passdiff::passes::builtin {
 namespace {

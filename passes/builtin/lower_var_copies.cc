@@ -1,4 +1,4 @@
-// Turns each copy into a load and a store for each scalar or vector, in order.
+// Turns each copy into a load and a store for each scalar or vector, in the order of the copy.
 //
 //   copy a[*].x, b[*]             =>        store a[0].x, load b[0]
 //                                           store a[1].x, load b[1]
@@ -16,8 +16,8 @@ bool Qualifies(const Shader& shader, const Function& function, const Places& pla
 
 }  // namespace
 
-bool CanLowerVarCopies(const Shader& shader) { return AnyInstruction(shader, Qualifies); }
+bool CanLowerVarCopies(const Shader& shader) { return AnyQualifies(shader, Qualifies); }
 
-bool LowerVarCopies(Shader& shader) { return ReplaceInstructions(shader, Qualifies, LowerCopy); }
+bool LowerVarCopies(Shader& shader) { return ReplaceQualifying(shader, Qualifies, LowerCopy); }
 
 }  // namespace passdiff::passes::builtin

@@ -2,9 +2,6 @@
 //
 //   copy a, b                     =>        copy a.count, b.count
 //                                           copy a.items[*], b.items[*]
-//
-// That changes the order of the leaves. Where it could show, because the stores are volatile or the
-// two sides may overlap, each element gets its own copy.
 #include "passes/builtin/analysis/usage.h"
 #include "passes/builtin/edit/copies.h"
 #include "passes/builtin/edit/rewrite.h"
@@ -30,8 +27,8 @@ void Split(Rewriter& rewriter, const Places& places, ValueId id) {
 
 }  // namespace
 
-bool CanSplitVarCopies(const Shader& shader) { return AnyInstruction(shader, Qualifies); }
+bool CanSplitVarCopies(const Shader& shader) { return AnyQualifies(shader, Qualifies); }
 
-bool SplitVarCopies(Shader& shader) { return ReplaceInstructions(shader, Qualifies, Split); }
+bool SplitVarCopies(Shader& shader) { return ReplaceQualifying(shader, Qualifies, Split); }
 
 }  // namespace passdiff::passes::builtin

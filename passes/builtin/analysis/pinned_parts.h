@@ -1,4 +1,4 @@
-// The parts of variables that have to stay in memory.
+// Aliasing within a variable: the parts that some accesses can reach, and so keep in memory.
 #pragma once
 
 #include <cstdint>

@@ -1,94 +1,142 @@
 #include "passes/builtin/edit/copies.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <span>
 #include <vector>
 
-#include "passes/builtin/analysis/aliasing.h"
 #include "passes/builtin/edit/rewrite.h"
 
 namespace passdiff::passes::builtin {
 namespace {
 
-// One side of the copy, part of the way down.
+// A deref of the new body on one side of the copy.
 struct Cursor {
   ValueId deref;
-  VariableId variable;
-  unsigned depth = 0;
-  std::span<const ValueId> rest;  // The copy's own steps from its next wildcard on.
+  std::span<const ValueId> rest;  // The steps that are still to be taken from it.
 };
 
+// One side of the copy: where its first wildcard or new step starts, and the steps from there.
+struct Side {
+  ValueId start;
+  VariableId variable;
+  unsigned depth = 0;  // Of the start.
+  std::vector<ValueId> steps;
+
+  ValueId end() const { return steps.empty() ? start : steps.back(); }
+};
+
+// Adds member and wildcard steps below both sides, and then writes out the wildcards that must go.
 class CopySplitter {
  public:
-  CopySplitter(Rewriter& rewriter, const Places& places, const DescentPolicy& policy,
-               const CopyPart& part)
-      : rewriter_(rewriter), places_(places), policy_(policy), part_(part) {}
+  CopySplitter(Rewriter& rewriter, const DescentPolicy& policy, const CopyPart& part)
+      : rewriter_(rewriter), policy_(policy), part_(part) {}
 
-  void Run(ValueId copy) {
+  void Run(const Places& places, ValueId copy) {
     const Function& old = rewriter_.old();
-    ordered_ = IsOrderObservable(rewriter_.shader(), old, places_, copy);
-    std::vector<ValueId> destination_steps;
-    std::vector<ValueId> source_steps;
-    Descend(Start(old.OperandValue(copy, 0), destination_steps),
-            Start(old.OperandValue(copy, 1), source_steps));
+    is_volatile_ = old[copy].access.Has(ir::Access::kVolatile) &&
+                   old[old.OperandValue(copy, 0)].modes.HasAny(ir::kCoherentModes);
+    for (unsigned i = 0; i < sides_.size(); ++i) {
+      ValueId deref = old.OperandValue(copy, i);
+      for (; places[deref].wildcard; deref = old.OperandValue(deref, 0)) {
+        sides_[i].steps.insert(sides_[i].steps.begin(), rewriter_.Map(deref));
+      }
+      sides_[i].start = rewriter_.Map(deref);
+      sides_[i].variable = places[deref].variable;
+      sides_[i].depth = places[deref].depth;
+    }
+    Widen();
   }
 
  private:
-  Cursor Start(ValueId deref, std::vector<ValueId>& steps) const {
-    for (; places_[deref].wildcard; deref = rewriter_.old().OperandValue(deref, 0)) {
-      steps.insert(steps.begin(), rewriter_.Map(deref));
-    }
-    return {rewriter_.Map(deref), places_[deref].variable, places_[deref].depth, steps};
+  Descent WishAt(const Side& side, size_t steps) const {
+    const ValueId deref = steps == 0 ? side.start : side.steps[steps - 1];
+    return policy_(side.variable, side.depth + steps, rewriter_[deref].type);
   }
 
-  Descent WishOf(const Cursor& side) const {
-    return policy_(side.variable, side.depth, rewriter_[side.deref].type);
-  }
-
-  void Descend(const Cursor& destination, const Cursor& source) {
-    const ir::Type type = rewriter_.shader().types[rewriter_[destination.deref].type];
+  void Widen() {
+    const ir::Type type = rewriter_.shader().types[rewriter_[sides_[0].end()].type];
     if (type.scalar_count == 0) return;
-    const Descent wish = std::max(WishOf(destination), WishOf(source));
-    if (destination.rest.empty() && (type.is_leaf() || wish == Descent::kStop)) {
-      part_(destination.deref, source.deref);
-    } else if (type.is_struct() || wish == Descent::kUnroll || ordered_) {
-      for (uint32_t i = 0; i < type.length; ++i) DescendTo(destination, source, i);
+    const bool goes_on = is_volatile_ || std::ranges::any_of(sides_, [&](const Side& side) {
+                           return WishAt(side, side.steps.size()) != Descent::kStop;
+                         });
+    if (type.is_leaf() || !goes_on) {
+      EmitParts();
+      return;
+    }
+    for (uint32_t i = 0; i < (type.is_struct() ? type.length : 1); ++i) {
+      for (Side& side : sides_) {
+        side.steps.push_back(type.is_struct() ? rewriter_.DerefStruct(side.end(), i)
+                                              : rewriter_.DerefWildcard(side.end()));
+      }
+      Widen();
+      for (Side& side : sides_) side.steps.pop_back();
+    }
+  }
+
+  // A bit for each pair of wildcards, outermost first, that is written out.
+  uint64_t ChooseWildcards() const {
+    uint64_t chosen = 0;
+    for (const Side& side : sides_) {
+      uint64_t bit = 1;
+      for (size_t i = 0; i < side.steps.size(); ++i) {
+        if (rewriter_[side.steps[i]].op != Op::kDerefWildcard) continue;
+        if (WishAt(side, i) == Descent::kUnroll) chosen |= bit;
+        bit <<= 1;
+      }
+    }
+    return is_volatile_ && chosen != 0 ? UINT64_MAX : chosen;
+  }
+
+  void EmitParts() {
+    const uint64_t chosen = ChooseWildcards();
+    if (chosen == 0) {
+      part_(sides_[0].end(), sides_[1].end());
     } else {
-      DescendTo(destination, source, kAnyIndex);
+      Unroll({sides_[0].start, sides_[0].steps}, {sides_[1].start, sides_[1].steps}, chosen);
     }
   }
 
-  void DescendTo(const Cursor& destination, const Cursor& source, uint32_t index) {
-    const Cursor first = Child(destination, index);
-    Descend(first, Child(source, index));
+  void Unroll(Cursor destination, Cursor source, uint64_t chosen) {
+    MoveToWildcard(destination);
+    MoveToWildcard(source);
+    if (destination.rest.empty()) {
+      part_(destination.deref, source.deref);
+      return;
+    }
+    const bool unrolls = (chosen & 1) != 0;
+    const uint32_t length = rewriter_.shader().types[rewriter_[destination.deref].type].length;
+    for (uint32_t i = 0; i < (unrolls ? length : 1); ++i) {
+      const auto element = [&](const Cursor& array) -> Cursor {
+        return {
+            unrolls ? rewriter_.DerefChild(array.deref, i) : rewriter_.DerefWildcard(array.deref),
+            array.rest.subspan(1)};
+      };
+      const Cursor first = element(destination);
+      Unroll(first, element(source), std::rotr(chosen, 1));
+    }
   }
 
-  // Goes to a child, and on to the next wildcard.
-  Cursor Child(Cursor side, uint32_t index) {
-    side.deref = index == kAnyIndex ? rewriter_.DerefWildcard(side.deref)
-                                    : rewriter_.DerefChild(side.deref, index);
-    ++side.depth;
-    while (!side.rest.empty()) {
-      side.rest = side.rest.subspan(1);
-      if (side.rest.empty() || rewriter_[side.rest.front()].op == Op::kDerefWildcard) break;
-      side.deref = RepeatStep(rewriter_, side.deref, side.rest.front());
-      ++side.depth;
+  void MoveToWildcard(Cursor& cursor) {
+    for (; !cursor.rest.empty(); cursor.rest = cursor.rest.subspan(1)) {
+      if (rewriter_[cursor.rest.front()].op == Op::kDerefWildcard) return;
+      cursor.deref = RepeatStep(rewriter_, cursor.deref, cursor.rest.front());
     }
-    return side;
   }
 
   Rewriter& rewriter_;
-  const Places& places_;
   const DescentPolicy& policy_;
   const CopyPart& part_;
-  bool ordered_ = false;
+  std::array<Side, 2> sides_;  // The destination and the source.
+  bool is_volatile_ = false;
 };
 
 }  // namespace
 
 void SplitCopy(Rewriter& rewriter, const Places& places, ValueId copy, const DescentPolicy& policy,
                const CopyPart& part) {
-  CopySplitter(rewriter, places, policy, part).Run(copy);
+  CopySplitter(rewriter, policy, part).Run(places, copy);
 }
 
 void UnrollCopy(Rewriter& rewriter, const Places& places, ValueId copy, const CopyPart& part) {

@@ -19,8 +19,8 @@ using DescentPolicy = std::function<Descent(VariableId variable, unsigned depth,
 // Gets the two derefs, in the new body, of each smaller copy.
 using CopyPart = std::function<void(ValueId destination, ValueId source)>;
 
-// Breaks up a copy of the old body, which `places` describes. Where the order of the leaves is
-// observable, it unrolls in place of using wildcards.
+// Breaks up a copy of the old body, which `places` describes. A copy moves one member in all
+// elements before the next member, and the parts of a volatile one keep that order.
 void SplitCopy(Rewriter& rewriter, const Places& places, ValueId copy, const DescentPolicy& policy,
                const CopyPart& part);
 // Goes all the way, to each scalar or vector in order.

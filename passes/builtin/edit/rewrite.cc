@@ -36,13 +36,13 @@ void FinishSweep(Rewriter& rewriter, FunctionId function) {
   ir::RemoveDeadDerefs(rewriter.shader(), function);
 }
 
-bool AnyInstruction(const Shader& shader, Filter filter) {
+bool AnyQualifies(const Shader& shader, Filter filter) {
   return std::ranges::any_of(shader.functions, [&](const Function& function) {
     return AnyIn(shader, function, FindPlaces(shader, function), filter);
   });
 }
 
-bool ReplaceInstructions(Shader& shader, Filter filter, Replacement replace) {
+bool ReplaceQualifying(Shader& shader, Filter filter, Replacement replace) {
   bool progress = false;
   for (const FunctionId function : shader.functions.ids()) {
     const Places places = FindPlaces(shader, shader.functions[function]);

@@ -21,9 +21,9 @@ void FinishSweep(Rewriter& rewriter, FunctionId function);
 using Filter = bool (*)(const Shader& shader, const Function& function, const Places& places,
                         ValueId id);
 using Replacement = void (*)(Rewriter& rewriter, const Places& places, ValueId id);
-bool AnyInstruction(const Shader& shader, Filter filter);
+bool AnyQualifies(const Shader& shader, Filter filter);
 // Returns whether there were any.
-bool ReplaceInstructions(Shader& shader, Filter filter, Replacement replace);
+bool ReplaceQualifying(Shader& shader, Filter filter, Replacement replace);
 
 // Takes the same member, index or wildcard step from another parent. Both are the builder's.
 ValueId RepeatStep(Builder& builder, ValueId parent, ValueId step);
