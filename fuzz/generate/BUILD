@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "passdiff_library")
+load("//tools:cc.bzl", "passdiff_library", "passdiff_test")
 
 package(default_visibility = ["//fuzz:users"])
 
@@ -19,5 +19,17 @@ passdiff_library(
         "//fuzz:random",
         "//ir",
         "//passes",
+    ],
+)
+
+passdiff_test(
+    name = "generator_test",
+    size = "small",
+    srcs = ["generator_test.cc"],
+    deps = [
+        ":generate",
+        "//fuzz/oracle",
+        "//ir:text",
+        "//ir:verify",
     ],
 )

@@ -1,6 +1,8 @@
 #include "fuzz/generate/accesses.h"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "fuzz/generate/definedness.h"
 #include "fuzz/generate/derefs.h"
@@ -45,6 +47,16 @@ void PrepareCopy(Scene& scene, const Place& destination, const Place& source) {
   if (!is_blank || scene.repeats > 1 || scene.random.OneIn(2)) Define(scene, source);
 }
 
+// Whether two places may overlap without being the same, which a copy's sides must not: two shared
+// blocks of different types do.
+bool MayStraddle(const Scene& scene, const Place& a, const Place& b) {
+  const Root& first = scene.roots[a.root];
+  const Root& second = scene.roots[b.root];
+  return scene.Has(Feature::kAliasedBuffers) && first.modes.Has(Mode::kShared) &&
+         second.modes.Has(Mode::kShared) && first.type != second.type &&
+         scene[a.type].scalar_count > 1;
+}
+
 // A place that is no leaf, if a few tries find one.
 std::optional<Place> PickAggregate(Scene& scene, Use use) {
   for (unsigned tries = 0; tries < 3; ++tries) {
@@ -62,12 +74,20 @@ std::optional<Place> PickAggregate(Scene& scene, Use use) {
   return std::nullopt;
 }
 
-// Picks one side, and then a partner of its type.
-void CopyWithPartner(Scene& scene, const Place& place, bool is_source) {
-  Place other = PickPlaceOfType(scene, is_source ? Use::kWrite : Use::kRead, place.type);
-  if (other.root == place.root && other.depth == 0 && !scene.random.OneIn(8)) {
-    other = PickPlaceOfType(scene, is_source ? Use::kWrite : Use::kRead, place.type);
+// A copy of a place to itself is worth having, but seldom.
+Place PickPartner(Scene& scene, Use use, const Place& place) {
+  Place other = PickPlaceOfType(scene, use, place.type);
+  if (scene.random.OneIn(12)) return other;
+  const uint32_t usual = std::exchange(scene.plan.locality, 0);
+  for (unsigned tries = 0; tries < 6 && IsSame(other, place); ++tries) {
+    other = PickPlaceOfType(scene, use, place.type);
   }
+  scene.plan.locality = usual;
+  return other;
+}
+
+void CopyWithPartner(Scene& scene, const Place& place, bool is_source) {
+  const Place other = PickPartner(scene, is_source ? Use::kWrite : Use::kRead, place);
   CopyTo(scene, is_source ? other : place, is_source ? place : other);
 }
 
@@ -109,6 +129,7 @@ void StoreTo(Scene& scene, const Place& leaf, Lanes lanes, ValueId value) {
 }
 
 void CopyTo(Scene& scene, const Place& destination, const Place& source) {
+  if (MayStraddle(scene, destination, source)) return;
   PrepareCopy(scene, destination, source);
   const ValueId to = Deref(scene, MaybeOutOfBounds(scene, destination, Use::kWrite));
   const ValueId from =
@@ -209,7 +230,7 @@ void EmitWildcardCopy(Scene& scene) {
   const std::optional<Place> aggregate = PickAggregate(scene, Use::kWrite);
   std::optional<Place> to = aggregate ? DownToArray(scene, *aggregate) : std::nullopt;
   if (!to || scene[to->type].scalar_count > kMaxTrackedScalars) return;
-  Place from = Wildcard(scene, PickPlaceOfType(scene, Use::kRead, to->type));
+  Place from = Wildcard(scene, PickPartner(scene, Use::kRead, *to));
   to = Wildcard(scene, *to);
   // Both sides go down in step, by the same way or by another that ends in the same type.
   while (!scene[to->type].is_leaf() && !scene.Sometimes(Feature::kAggregateCopies, 20)) {
@@ -237,8 +258,14 @@ void EmitMemcpy(Scene& scene) {
       !modes.HasAll(scene.roots[first.root].modes) || scene.roots[first.root].pointer) {
     return;
   }
-  const Place second = PickPlaceOfType(scene, Use::kWrite, first.type, modes);
-  if (second.root == first.root || !IsDense(scene.types(), second.type)) return;
+  Place second = PickPlaceOfType(scene, Use::kWrite, first.type, modes);
+  if (IsSame(second, first)) {
+    second = WholeOf(scene, AddVariable(scene, Mode::kFunction, first.type));
+  }
+  if (MayStraddle(scene, first, second) ||
+      (second.root == first.root && (Footprint(scene, second) & Footprint(scene, first)) != 0) ||
+      !IsDense(scene.types(), second.type))
+    return;
   const Place& to = is_source ? second : first;
   const Place& from = is_source ? first : second;
   const uint32_t whole = scene[from.type].size;

@@ -79,6 +79,7 @@ void WriteCallee(Scene& scene, Callee& callee, bool halts) {
   const uint32_t work_before = scene.size() + scene.inlined_size;
   ++scene.call_depth;
   OpenFrame(scene, callee.id);
+  MakeRoomForRoots(scene);
   ReceiveParameters(scene, callee);
   // It may be called again from code that does run.
   const bool never_runs = std::exchange(scene.never_runs, false);
@@ -95,6 +96,7 @@ void CallNew(Scene& scene) {
   Random& random = scene.random;
   Callee callee{.id = scene.unwritten.back(), .caller = scene.frame().id};
   scene.unwritten.pop_back();
+  MakeRoomForRoots(scene);
   // A callee that always halts is called for few inputs.
   const bool halts = scene.Sometimes(Feature::kHalts, 20);
   std::optional<Branch> branch;
@@ -153,7 +155,7 @@ void CallAgain(Scene& scene) {
 }  // namespace
 
 void DeclareFunctions(Scene& scene) {
-  const uint32_t most = std::max(1U, scene.plan.size / 55);
+  const uint32_t most = std::max(1U, scene.plan.size / (scene.plan.size < 200 ? 55 : 110));
   const uint32_t count = 1 + (scene.Has(Feature::kCalls) ? scene.random.Between(1, most) : 0);
   scene.shader->Reset(count);
   scene.unwritten.clear();
@@ -169,11 +171,9 @@ void DeclareFunctions(Scene& scene) {
 
 void WriteEntryPoint(Scene& scene) {
   OpenFrame(scene, scene.shader->entry);
-  // The share of the size that goes to statements. The rest reads back and reports their results.
-  const uint32_t end = scene.plan.size * 72 / 100;
-  EmitRequiredStatements(scene, end);
+  EmitRequiredStatements(scene);
   while (!scene.unwritten.empty()) CallNew(scene);
-  ReadBack(scene, /*globals=*/true, std::max(scene.plan.size, scene.size() + scene.plan.size / 8));
+  ReadBack(scene, /*globals=*/true, std::max(scene.plan.size, scene.size() + 14));
   CloseFrame(scene, scene.Sometimes(Feature::kHalts, 10));
 }
 

@@ -133,6 +133,11 @@ bool IsDirect(const Place& place) {
                               [](const Index& index) { return static_cast<bool>(index.value); });
 }
 
+bool IsSame(const Place& a, const Place& b) {
+  return a.root == b.root &&
+         std::ranges::equal(std::span(a.path).first(a.depth), std::span(b.path).first(b.depth));
+}
+
 Place PickPlace(Scene& scene, Use use) {
   Random& random = scene.random;
   if (random.Percent(scene.plan.locality)) {

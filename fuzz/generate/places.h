@@ -20,6 +20,7 @@ Place StepDown(Scene& scene, const Place& place);
 Place DownToLeaf(Scene& scene, Place place, bool allow_component = true);
 bool CanIndexComponents(const Scene& scene, const Place& place);
 bool IsDirect(const Place& place);
+bool IsSame(const Place& a, const Place& b);
 
 // Any part of a root: often a recent place, or one that differs from it in a single step.
 Place PickPlace(Scene& scene, Use use);

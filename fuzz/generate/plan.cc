@@ -1,5 +1,6 @@
 #include "fuzz/generate/plan.h"
 
+#include <algorithm>
 #include <array>
 
 #include "passes/registry.h"
@@ -144,6 +145,7 @@ Plan MakePlan(Random& random, std::span<const passes::Step> steps, uint32_t size
                   Features::FromBits(random.Bits() & random.Bits() & random.Bits());
 
   plan.size = random.Between(size / 2, size + size / 2);
+  plan.statements_end = plan.size - std::min(plan.size * 2 / 5, 36U);
   plan.variables = random.OneOf({1, 2, 2, 3, 3, 4, 6}) + (size > 300 ? random.Below(6) : 0);
   plan.locality = plan.Has(kRedundancy) ? random.OneOf({70, 90}) : random.OneOf({25, 50, 70});
   plan.deref_reuse = random.OneOf({30, 80, 95, 100});

@@ -24,6 +24,8 @@ struct Plan {
   bool loose_arithmetic = false;
 
   uint32_t size = 0;  // Instructions.
+  // The size at which statements stop. The rest reads back and reports what they have stored.
+  uint32_t statements_end = 0;
   // How many variables are in play at once. Few make accesses meet; many make passes keep books.
   uint32_t variables = 0;
   // The percentages of accesses that start from a recent one; of derefs that are shared, not built

@@ -60,8 +60,8 @@ ValueId Cast(Scene& scene, ValueId pointer, ir::Modes modes, TypeId type, uint32
     scene.function()[cast].align_mul = scene.random.OneOf({1U, scene[type].alignment});
   }
   if (modes.size() > 1 && scene.random.OneIn(2)) {
-    const auto asked = scene.random.OneOf<ir::Modes>(
-        {ir::kTemporaryModes, Mode::kShared, Mode::kGlobal, ir::kGenericModes});
+    const Mode asked =
+        scene.random.OneOf({Mode::kFunction, Mode::kPrivate, Mode::kShared, Mode::kGlobal});
     Observe(scene, scene.builder().Add(
                        {.op = Op::kModeIs, .shape = ir::MakeShape(1), .modes = asked}, {cast}));
   }

@@ -41,7 +41,7 @@ struct Root {
   Scalars unread = 0;  // Stored, and not loaded since.
 };
 
-inline constexpr unsigned kMaxRoots = 20;
+inline constexpr unsigned kMaxRoots = 24;
 // For each root, the scalars that are defined on every path to a point.
 using Definedness = std::array<Scalars, kMaxRoots>;
 
@@ -51,6 +51,8 @@ struct Index {
   uint32_t low = 0;
   uint32_t high = 0;
   bool is_wildcard = false;
+
+  bool operator==(const Index&) const = default;
 };
 
 // A part of a root, by the way there. Unlike a deref it outlives its block.

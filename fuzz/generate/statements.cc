@@ -11,6 +11,7 @@
 #include "fuzz/generate/pointers.h"
 #include "fuzz/generate/tables.h"
 #include "fuzz/generate/values.h"
+#include "fuzz/generate/variables.h"
 
 namespace passdiff::fuzz::generate {
 namespace {
@@ -56,13 +57,14 @@ constexpr auto kStatements = std::to_array<Statement>({
 constexpr size_t kPatternCount = 4;
 
 void EmitAmongFirst(Scene& scene, size_t count) {
+  MakeRoomForRoots(scene);
   const uint32_t point = scene.random.Below(scene.weights[count - 1]);
   kStatements[std::ranges::upper_bound(scene.weights, point) - scene.weights.begin()].emit(scene);
 }
 
 // Past the planned size, nothing nests any further.
 void EmitStatement(Scene& scene, size_t count) {
-  EmitAmongFirst(scene, scene.size() < scene.plan.size * 3 / 4 ? count : 2);
+  EmitAmongFirst(scene, scene.size() < scene.plan.statements_end ? count : 2);
   constexpr size_t kLongestSum = 8;
   const std::vector<Value>& unobserved = scene.frame().unobserved;
   if (scene.frame().nesting == 0 && unobserved.size() >= kLongestSum) {
@@ -88,10 +90,12 @@ void EmitStatements(Scene& scene, uint32_t size) {
   while (scene.size() < end) EmitStatement(scene, kStatements.size());
 }
 
-void EmitRequiredStatements(Scene& scene, uint32_t end) {
+void EmitRequiredStatements(Scene& scene) {
+  const uint32_t end = scene.plan.statements_end;
   for (const Statement& statement : kStatements) {
     if (!scene.plan.required.HasAny(statement.feature)) continue;
     if (scene.size() < end) EmitStatements(scene, scene.random.Below((end - scene.size()) / 2));
+    MakeRoomForRoots(scene);
     statement.emit(scene);
   }
   if (scene.size() < end) EmitStatements(scene, end - scene.size());

@@ -10,8 +10,8 @@ void WeighStatements(Scene& scene);
 
 // Appends statements until they come to `size` instructions or more.
 void EmitStatements(Scene& scene, uint32_t size);
-// The same until the shader has `end` instructions, with one of each kind that the plan requires.
-void EmitRequiredStatements(Scene& scene, uint32_t end);
+// The same for as long as the plan says, with one of each kind that it requires.
+void EmitRequiredStatements(Scene& scene);
 // One statement that is no pattern, and that favours the latest place.
 void EmitInterruption(Scene& scene);
 

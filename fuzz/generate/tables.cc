@@ -88,8 +88,9 @@ TypeId TableType(Scene& scene) {
   const TypeId element =
       random.OneIn(2) ? ir::TypeTable::Vector(RandomScalar(scene)) : RandomLeaf(scene);
   // Packing into 32 or 64 bits makes lengths around the powers of two special.
-  if (scene.plan.size >= 100 && random.OneIn(12)) {
-    return scene.types().Array(element, random.OneOf({16, 16, 17, 17, 32, 33, 64, 65}));
+  if (random.OneIn(8)) {
+    const uint32_t length = random.OneOf({16, 17, 32, 33, 64, 65});
+    if (scene.size() + 2 * length < scene.plan.size) return scene.types().Array(element, length);
   }
   return scene.types().Array(element, random.OneOf({2, 3, 4, 4, 4, 5, 5, 6, 8, 9}));
 }
@@ -233,7 +234,9 @@ void EmitTable(Scene& scene) {
     return;
   }
   EmitOne(scene, table, flaw == Flaw::kOutOfBounds ? Flaw::kNone : flaw);
-  if (table.scalars.size() > kMaxTrackedScalars / 2 || !random.OneIn(3)) return;
+  if (scene.size() + 3 * CountLeaves(scene.types(), table.type) > scene.plan.size ||
+      random.OneIn(2))
+    return;
   MakeTwin(scene, table);
   EmitOne(scene, table, random.OneIn(6) ? Flaw::kVariableValue : Flaw::kNone);
 }

@@ -253,6 +253,16 @@ bool IsReachable(Scene& scene, const Root& root) {
   return !root.pointer || scene.InScope(root.pointer);
 }
 
+void MakeRoomForRoots(Scene& scene) {
+  constexpr int kRoom = 8;
+  if (scene.serials + kRoom <= kMaxRoots) return;
+  for (auto free = std::ranges::count(scene.roots, 0U, &Root::serial); free < kRoom; ++free) {
+    // A free slot's serial wraps around, and comes last.
+    *std::ranges::min_element(scene.roots, {},
+                              [](const Root& root) { return root.serial - 1; }) = {};
+  }
+}
+
 unsigned AddRoot(Scene& scene, Root root) {
   const auto slot = static_cast<unsigned>(std::ranges::min_element(scene.roots, {}, &Root::serial) -
                                           scene.roots.begin());

@@ -18,7 +18,8 @@ ir::VariableId Declare(Scene& scene, Mode mode, TypeId type);
 // hold the type gives way to one that can, and is writable if it was.
 unsigned AddVariable(Scene& scene, Mode mode, TypeId type);
 
-// Takes a free slot, or else that of the oldest root.
+// Retires the oldest roots, so that the next statement finds free slots for all that it adds.
+void MakeRoomForRoots(Scene& scene);
 unsigned AddRoot(Scene& scene, Root root);
 bool IsReachable(Scene& scene, const Root& root);
 

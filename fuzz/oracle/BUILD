@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "passdiff_library")
+load("//tools:cc.bzl", "passdiff_library", "passdiff_test")
 
 package(default_visibility = ["//fuzz:users"])
 
@@ -19,5 +19,15 @@ passdiff_library(
         "//ir:verify",
         "//passes",
         "//passes:compiler",
+    ],
+)
+
+passdiff_test(
+    name = "oracle_test",
+    size = "small",
+    srcs = ["oracle_test.cc"],
+    deps = [
+        ":oracle",
+        "//passes:ir_compiler",
     ],
 )
