@@ -172,6 +172,7 @@ bool Oracle::RunStep(const Step& step, bool inserted) {
 
   ir::Shader& after = read_back_[current_ == read_back_.data() ? 1 : 0];
   if (const passes::Status problem = compiler.ReadBack(after)) {
+    if (problem->kind == Problem::Kind::kInvalidIr) return Fail(*problem);
     result_.taints = problem->taints;
     // The validator has passed the shader, so what stops the reader is ours to mend.
     return Stop(Verdict::kHarnessFault,

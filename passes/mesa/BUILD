@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "passdiff_library")
+load("//tools:cc.bzl", "passdiff_library", "passdiff_test")
 
 package(default_visibility = ["//passes:__subpackages__"])
 
@@ -56,7 +56,6 @@ passdiff_library(
     name = "mesa",
     srcs = [
         "call.cc",
-        "call.h",
         "compiler.cc",
         "pass_table.cc",
         "pass_table.h",
@@ -66,12 +65,32 @@ passdiff_library(
         "preconditions.cc",
         "preconditions.h",
     ],
-    hdrs = ["compiler.h"],
+    hdrs = [
+        "call.h",
+        "compiler.h",
+    ],
     deps = [
         ":bridge",
         "//ir",
         "//passes:compiler",
         "//passes:conditions",
         "@mesa//:nir",
+    ],
+)
+
+passdiff_test(
+    name = "mesa_test",
+    size = "small",
+    srcs = [
+        "compiler_test.cc",
+        "pass_table_test.cc",
+    ],
+    deps = [
+        ":bridge",
+        ":mesa",
+        "//ir",
+        "//ir:text",
+        "//passes",
+        "//passes:trap",
     ],
 )

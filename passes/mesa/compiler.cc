@@ -102,7 +102,11 @@ Status Mesa::Run(const Step& step, bool& progress) {
 }
 
 Status Mesa::ReadBack(ir::Shader& shader) {
-  return Guard([&] { mesa::ReadBack(shader_, shader); }, verbose(), budget_);
+  Status status = Guard([&] { mesa::ReadBack(shader_, shader); }, verbose(), budget_);
+  if (!status) return status;
+  // After a pass with no progress the validator has not run, and the pass may be to blame.
+  Status refusal = Validate(shader_, verbose(), budget_);
+  return refusal ? refusal : status;
 }
 
 std::string Mesa::Print() {

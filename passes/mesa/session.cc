@@ -37,19 +37,19 @@ Status RunValidator(nir_shader* shader, bool verbose, Budget budget) {
   return status;
 }
 
-// The validator prints the whole shader, with each error under its instruction.
+// The validator prints the whole shader, with each error after its instruction.
 std::string ErrorsIn(std::string_view report) {
   constexpr int kMaxErrors = 5;
   std::string errors;
   size_t at = 0;
   for (int i = 0; i < kMaxErrors; ++i) {
-    at = report.find("\nerror: ", at + 1);
+    at = report.find("error: ", at + 1);
     if (at == std::string_view::npos) break;
-    const size_t subject_end = report.find_last_not_of('\n', at);
+    const size_t subject_end = report.find_last_not_of(" \n", at - 1);
     const size_t subject = report.find_first_not_of(' ', report.rfind('\n', subject_end) + 1);
-    if (!errors.empty()) errors += '\n';
-    errors += report.substr(subject, subject_end + 1 - subject);
-    errors += report.substr(at, report.find('\n', at + 1) - at);
+    errors += fmt::format("{}{}\n{}", i == 0 ? "" : "\n",
+                          report.substr(subject, subject_end + 1 - subject),
+                          report.substr(at, report.find('\n', at) - at));
   }
   return errors;
 }
