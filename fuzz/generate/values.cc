@@ -44,9 +44,12 @@ Operand Swizzled(Random& random, ValueId id, Lanes lanes) {
 
 Operand SeedWord(Scene& scene) { return ir::Component(scene.frame().seed, scene.random.Below(4)); }
 
-// Most choices rest on the input itself, which is spread well. Some rest on what was loaded.
+// Most choices rest on the input itself, which is spread well. A few in each shader rest on what
+// was loaded, which may turn out to be undefined.
+bool SteersByLoadedValue(Scene& scene) { return scene.random.OneIn(4 + scene.plan.size / 60); }
+
 Operand SteeringWord(Scene& scene) {
-  return scene.random.OneIn(6) ? PickOperand(scene, 32) : SeedWord(scene);
+  return SteersByLoadedValue(scene) ? PickOperand(scene, 32) : SeedWord(scene);
 }
 
 ValueId RandomConstant(Scene& scene, ir::Scalar scalar, unsigned components) {
@@ -210,7 +213,7 @@ ValueId Condition(Scene& scene) {
   }
   const unsigned lane = scene.random.Below(4);
   const Operand left =
-      scene.random.OneIn(6)
+      SteersByLoadedValue(scene)
           ? PickOperand(scene, 32)
           : ir::Component(scene.frame().seed, (lane + scene.random.Between(1, 3)) % 4);
   return scene.builder().Alu(scene.random.OneOf({Op::kULt, Op::kILt}), kBoolShape,
