@@ -24,6 +24,8 @@ passdiff_library(
 passdiff_library(
     name = "program",
     srcs = [
+        "affected.cc",
+        "affected.h",
         "afl_relay.cc",
         "check.cc",
         "check_file.cc",
@@ -44,7 +46,10 @@ passdiff_library(
         "run.cc",
     ],
     hdrs = ["program.h"],
-    visibility = ["//docs:__subpackages__"],
+    visibility = [
+        "//cli:__subpackages__",
+        "//docs:__subpackages__",
+    ],
     deps = [
         ":command",
         "//fuzz/campaign",

@@ -1,6 +1,7 @@
 // `check`: judges passes on given files.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -10,6 +11,7 @@
 #include "cli/load.h"
 #include "cli/output.h"
 #include "fuzz/process/child.h"
+#include "fuzz/process/message.h"
 #include "ir/text.h"
 #include "passes/pipeline.h"
 
@@ -17,6 +19,8 @@ namespace passdiff::cli {
 namespace {
 
 using fuzz::Verdict;
+
+constexpr size_t kMaxBatch = 32;
 
 std::vector<CheckRequest> ReadRequests(const std::vector<std::string>& arguments) {
   std::vector<CheckRequest> requests;
@@ -49,6 +53,7 @@ Json ToJson(const std::string& file, const CheckRow& row) {
                {"instructions", row.facts.instructions},
                {"changed", row.facts.changed},
                {row.facts.is_bad_input ? "error" : "reason", ReasonOf(row)}};
+  if (!row.entry_point.empty()) json["entry_point"] = row.entry_point;
   if (failed) json["pipeline"] = row.pipeline;
   return json;
 }
@@ -61,6 +66,7 @@ std::string ToText(const std::string& file, const CheckRow& row) {
     note = "the shader is unchanged";
   }
   std::string text = fmt::format("{:<12} {}", VerdictName(row.facts.verdict), file);
+  if (!row.entry_point.empty()) text += ", entry point " + row.entry_point;
   if (!row.pass.empty()) text += "  " + row.pass;
   if (!note.empty()) text += "  (" + note + ")";
   return text + "\n" + (row.explanation.empty() ? "" : row.explanation + "\n");
@@ -70,16 +76,14 @@ class Results {
  public:
   explicit Results(bool json) : json_(json), console_(json) {}
 
-  void Add(const std::string& file, const CheckRow& row) {
-    rows_.push_back(ToJson(file, row));
-    ++verdicts_[row.facts.verdict];
-    ++counts_[row.facts.is_bad_input ? "in error" : VerdictName(row.facts.verdict)];
-    has_bad_input_ |= row.facts.is_bad_input;
-    if (row.facts.is_bad_input) {
-      const bool names_file = row.reason.find(file) != std::string::npos;
-      console_.Warn(names_file ? row.reason : file + ": " + row.reason);
-    } else if (!json_) {
-      console_.Print(ToText(file, row));
+  void Add(std::span<const std::string> files, const fuzz::TaskResult& task) {
+    if (!task.death.empty()) {
+      return Add(files.front(), {.facts = {.verdict = Verdict::kHarnessFault},
+                                 .reason = "the check " + task.death});
+    }
+    const std::vector<std::string_view> messages = fuzz::Unpack(task.output);
+    for (size_t i = 0; i < files.size(); ++i) {
+      for (const CheckRow& row : UnpackRows(messages[i])) Add(files[i], row);
     }
   }
 
@@ -99,6 +103,19 @@ class Results {
   }
 
  private:
+  void Add(const std::string& file, const CheckRow& row) {
+    rows_.push_back(ToJson(file, row));
+    ++verdicts_[row.facts.verdict];
+    ++counts_[row.facts.is_bad_input ? "in error" : VerdictName(row.facts.verdict)];
+    has_bad_input_ |= row.facts.is_bad_input;
+    if (row.facts.is_bad_input) {
+      const bool names_file = row.reason.find(file) != std::string::npos;
+      console_.Warn(names_file ? row.reason : file + ": " + row.reason);
+    } else if (!json_) {
+      console_.Print(ToText(file, row));
+    }
+  }
+
   std::string Counts() const {
     std::string text;
     for (const auto& [name, count] : counts_) {
@@ -120,18 +137,29 @@ ExitStatus Check(const Arguments& arguments) {
   const unsigned jobs = arguments.Number("--jobs", 1, kMaxJobs).value_or(fuzz::AvailableCores());
   const std::vector<std::string> files = FindCases(arguments.List("FILE"));
   Results results(arguments.json());
-  fuzz::RunTasks(
-      files.size(), jobs,
-      [&](size_t i) { return PackRows(CheckFile(files[i], requests, !arguments.json())); },
-      [&](size_t i, const fuzz::TaskResult& task) {
-        if (task.death.empty()) {
-          for (const CheckRow& row : UnpackRows(task.output)) results.Add(files[i], row);
-        } else {
-          results.Add(files[i], {.facts = {.verdict = Verdict::kHarnessFault},
-                                 .reason = "the check " + task.death});
-        }
-        results.Progress(i + 1, files.size());
-      });
+  const auto check = [&](std::span<const std::string> batch) {
+    std::string message;
+    for (const std::string& file : batch) {
+      message += fuzz::Pack({PackRows(CheckFile(file, requests, !arguments.json()))});
+    }
+    return message;
+  };
+  // A process takes several files, since glslang is slow to start.
+  const size_t size = std::clamp<size_t>(files.size() / jobs / 4, 1, kMaxBatch);
+  const auto batch = [&](size_t i) {
+    return std::span(files).subspan(i * size, std::min(size, files.size() - i * size));
+  };
+  fuzz::RunTasks((files.size() + size - 1) / size, jobs, [&](size_t i) { return check(batch(i)); },
+                 [&](size_t i, const fuzz::TaskResult& task) {
+                   if (task.death.empty() || size == 1) {
+                     results.Add(batch(i), task);
+                   } else {
+                     for (const std::string& file : batch(i)) {
+                       results.Add({&file, 1}, fuzz::RunTask([&] { return check({&file, 1}); }));
+                     }
+                   }
+                   results.Progress(i * size + batch(i).size(), files.size());
+                 });
   return results.Finish();
 }
 

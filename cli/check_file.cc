@@ -105,9 +105,8 @@ std::vector<CheckRow> CheckRequested(const std::string& path, ir::Case& test_cas
   return rows;
 }
 
-std::vector<CheckRow> CheckCase(const std::string& path, std::span<const CheckRequest> requests,
-                                bool explain) {
-  ir::Case test_case = LoadCase(path);
+std::vector<CheckRow> CheckCase(const std::string& path, ir::Case& test_case,
+                                std::span<const CheckRequest> requests, bool explain) {
   const CheckRequest own{ir::Print(test_case.pipeline), {test_case.pipeline}};
   const bool is_own = requests.empty();
   if (is_own && test_case.pipeline.empty()) {
@@ -128,9 +127,15 @@ std::vector<CheckRow> CheckCase(const std::string& path, std::span<const CheckRe
 std::vector<CheckRow> CheckFile(const std::string& path, std::span<const CheckRequest> requests,
                                 bool explain) {
   try {
-    return CheckCase(path, requests, explain);
-  } catch (const UnsupportedError& error) {
-    return {{.reason = error.what()}};
+    std::vector<CheckRow> rows;
+    for (auto& [entry_point, test_case, unsupported] : LoadCases(path)) {
+      for (CheckRow& row : unsupported.empty() ? CheckCase(path, test_case, requests, explain)
+                                               : std::vector<CheckRow>{{.reason = unsupported}}) {
+        row.entry_point = entry_point;
+        rows.push_back(std::move(row));
+      }
+    }
+    return rows;
   } catch (const ir::InputError& error) {
     return {{.facts = {.is_bad_input = true}, .reason = error.what()}};
   }
@@ -139,8 +144,8 @@ std::vector<CheckRow> CheckFile(const std::string& path, std::span<const CheckRe
 std::string PackRows(std::span<const CheckRow> rows) {
   std::string message;
   for (const CheckRow& row : rows) {
-    message += fuzz::Pack({fuzz::Pack(
-        {fuzz::AsField(row.facts), row.pass, row.reason, row.pipeline, row.explanation})});
+    message += fuzz::Pack({fuzz::Pack({fuzz::AsField(row.facts), row.entry_point, row.pass,
+                                       row.reason, row.pipeline, row.explanation})});
   }
   return message;
 }
@@ -150,7 +155,8 @@ std::vector<CheckRow> UnpackRows(std::string_view message) {
   for (const std::string_view row : fuzz::Unpack(message)) {
     const std::vector<std::string_view> fields = fuzz::Unpack(row);
     rows.push_back({fuzz::FromField<CheckRow::Facts>(fields[0]), std::string(fields[1]),
-                    std::string(fields[2]), std::string(fields[3]), std::string(fields[4])});
+                    std::string(fields[2]), std::string(fields[3]), std::string(fields[4]),
+                    std::string(fields[5])});
   }
   return rows;
 }

@@ -28,14 +28,16 @@ struct CheckRow {
   };
 
   Facts facts;
+  std::string entry_point;
   std::string pass;         // The guilty one, or else what was asked for.
   std::string reason;       // Why it failed, or could not be judged.
   std::string pipeline;     // That failed, with all its parameters.
   std::string explanation;  // Of a failure.
 };
 
-// One row a request, or one for each of its pipelines that fails. With no requests, it checks the
-// case's own pipeline. Passes run in child processes, and each failure is seen in a fresh one.
+// For each entry point, one row a request, or one for each of its pipelines that fails. With no
+// requests, it checks the case's own pipeline. Passes run in child processes, and each failure is
+// seen in a fresh one.
 std::vector<CheckRow> CheckFile(const std::string& path, std::span<const CheckRequest> requests,
                                 bool explain);
 

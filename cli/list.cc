@@ -3,8 +3,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/affected.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "ir/case_file.h"
 #include "passes/pipeline.h"
 #include "passes/registry.h"
 
@@ -56,15 +58,35 @@ void ListAsText() {
   }
 }
 
+void ListAffected(const std::string& list_file, bool json) {
+  const Affected affected = FindAffected(ir::ReadFile(list_file));
+  if (json)
+    return PrintJson({{"affected", affected.targets}, {"not_covered", affected.not_covered}});
+  for (const std::string& file : affected.not_covered) {
+    fmt::print(stderr, "passdiff: not covered: {} changed, and passdiff tests no pass of it\n",
+               file);
+  }
+  for (const std::string& target : affected.targets) fmt::print("{}\n", target);
+}
+
 ExitStatus List(const Arguments& arguments) {
-  arguments.json() ? ListAsJson() : ListAsText();
+  if (arguments.Has("--changed")) {
+    ListAffected(arguments.Text("--changed"), arguments.json());
+  } else {
+    arguments.json() ? ListAsJson() : ListAsText();
+  }
   return ExitStatus::kOk;
 }
 
 }  // namespace
 
 Command ListCommand() {
-  return {"list", "List the passes, with their parameters' defaults", {}, List};
+  return {
+      "list",
+      "List the passes, with their parameters' defaults",
+      {{"--changed", Option::Count::kOptional, "FILE",
+        "List only what to fuzz when the files of Mesa that FILE names, one a line, have changed"}},
+      List};
 }
 
 }  // namespace passdiff::cli

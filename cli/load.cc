@@ -35,7 +35,18 @@ std::vector<std::string> CasesBelow(const std::string& folder) {
 
 }  // namespace
 
-ir::Case LoadCase(const std::string& path) { return ir::ReadCase(path); }
+std::vector<LoadedCase> LoadCases(const std::string& path) {
+  std::vector<LoadedCase> cases(1);
+  cases.front().test_case = ir::ReadCase(path);
+  return cases;
+}
+
+ir::Case LoadCase(const std::string& path) {
+  LoadedCase first = std::move(LoadCases(path).front());
+  if (!first.unsupported.empty())
+    throw ir::InputError(path + ": unsupported: " + first.unsupported);
+  return std::move(first.test_case);
+}
 
 std::vector<std::string> FindCases(const std::vector<std::string>& paths) {
   std::vector<std::string> files;

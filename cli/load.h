@@ -9,14 +9,17 @@
 
 namespace passdiff::cli {
 
-// The file is sound, but holds something that passdiff cannot express. `check` calls it
-// unsupported.
-class UnsupportedError : public ir::InputError {
- public:
-  using ir::InputError::InputError;
+struct LoadedCase {
+  std::string entry_point;  // Empty unless the file has several.
+  ir::Case test_case;
+  std::string unsupported;  // Why passdiff cannot express it, if it cannot.
 };
 
-// Reads a case or a shader in any form that this build knows. Throws InputError.
+// Reads a case or a shader in any form that this build knows: one case for each entry point. Throws
+// InputError.
+std::vector<LoadedCase> LoadCases(const std::string& path);
+
+// The first of them. Throws InputError also if that is unsupported.
 ir::Case LoadCase(const std::string& path);
 
 // The paths, with each folder replaced by the cases in and below it, in order. It tells those by

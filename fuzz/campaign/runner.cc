@@ -21,9 +21,6 @@ constexpr uint64_t kRoundTripPeriod = 64;
 // The random engine needs coverage only for its plot, and lets the counters run this long.
 constexpr uint64_t kCoveragePeriod = 64;
 
-// Generated loops are short, and a mutant's endless one must not take long.
-constexpr uint64_t kFuelPerInstruction = 200;
-
 bool IsOld(const Recipe& recipe) { return recipe.source >= Source::kOldFinding; }
 
 std::string_view Activity(Phase phase) {
@@ -172,8 +169,7 @@ const Result& Runner::Check() {
   const ir::Case& test_case = breeder_.test_case();
   instructions_ = test_case.shader.CountInstructions();
   OracleOptions options{.always_check_round_trip = recipe_.seed % kRoundTripPeriod == 0};
-  if (recipe_.source != Source::kOldFinding)
-    options.fuel = kFuelPerInstruction * (instructions_ + 100);
+  if (recipe_.source != Source::kOldFinding) options.fuel = FuelForBred(instructions_);
   return oracle_.Check(test_case, options);
 }
 
@@ -202,6 +198,9 @@ void Runner::Examine(const Result& result) {
   } catch (const ir::InputError& error) {
     state_.Send(Event::kError, {error.what()});
     state_.Stop();
+  } catch (const std::runtime_error& error) {
+    tallier_.CountReason({.verdict = Verdict::kHarnessFault, .reason = error.what()},
+                         &breeder_.test_case());
   }
   if (!examination.id.empty()) state_.hits.Add(FindingKey(examination.id));
   if (!examination.finding) return;

@@ -93,3 +93,65 @@ passdiff_library(
         "//third_party:libfuzzer",
     ],
 )
+
+# What follows is for those who run an engine themselves. See docs/engines.md.
+
+passdiff_library(
+    name = "standalone",
+    srcs = ["standalone.cc"],
+    hdrs = ["standalone.h"],
+    deps = [
+        ":breeder",
+        "//ir",
+        "//passes",
+        "//third_party:fmt",
+    ],
+)
+
+passdiff_library(
+    name = "fuzz_target",
+    srcs = ["fuzz_target.cc"],
+    deps = [
+        ":coverage",
+        ":libfuzzer_hooks",
+        ":standalone",
+        "//fuzz/oracle",
+        "//fuzz/triage",
+        "//third_party:fmt",
+    ],
+    alwayslink = True,
+)
+
+passdiff_binary(
+    name = "libfuzzer_target",
+    linkopts = ["-fsanitize=fuzzer"],
+    deps = [":fuzz_target"],
+)
+
+# The caller links an engine with --linkopt, as OSS-Fuzz does.
+passdiff_binary(
+    name = "bare_target",
+    tags = ["manual"],
+    deps = [":fuzz_target"],
+)
+
+passdiff_binary(
+    name = "afl_target",
+    linkopts = [
+        "/usr/lib/afl/libAFLDriver.a",
+        "/usr/lib/afl/afl-compiler-rt.o",
+    ],
+    tags = ["manual"],
+    deps = [":fuzz_target"],
+)
+
+passdiff_binary(
+    name = "afl_mutator.so",
+    srcs = ["afl_mutator.cc"],
+    linkshared = True,
+    tags = ["manual"],
+    deps = [
+        ":standalone",
+        "//fuzz:random",
+    ],
+)

@@ -15,6 +15,11 @@
 
 namespace passdiff::fuzz {
 
+// Generated loops are short, and a mutant's endless one must not take long.
+constexpr uint64_t FuelForBred(uint32_t instructions) {
+  return 200 * (uint64_t{instructions} + 100);
+}
+
 // Holds one case at a time, and keeps its storage.
 class Breeder {
  public:
