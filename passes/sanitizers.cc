@@ -27,16 +27,18 @@ namespace {
 std::string what;
 std::string detail;
 
-const char* KindOfAccess(const void* address) {
+[[clang::no_sanitize("address", "undefined")]] uint8_t ShadowOf(const void* address) {
   size_t scale = 0;
   size_t offset = 0;
   __asan_get_shadow_mapping(&scale, &offset);
-  const auto read_shadow = [&] [[clang::no_sanitize("address")]] (uintptr_t next) {
-    return *reinterpret_cast<uint8_t*>((reinterpret_cast<uintptr_t>(address) >> scale) + offset +
-                                       next);
-  };
+  const auto* shadow =
+      reinterpret_cast<uint8_t*>((reinterpret_cast<uintptr_t>(address) >> scale) + offset);
   // A low value marks the last bytes of an object, and the next one says what follows it.
-  switch (read_shadow(0) < 0x80 ? read_shadow(1) : read_shadow(0)) {
+  return shadow[0] < 0x80 ? shadow[1] : shadow[0];
+}
+
+const char* KindOfAccess(const void* address) {
+  switch (ShadowOf(address)) {
     case 0xfa:
       return "heap-buffer-overflow";
     case 0xfd:

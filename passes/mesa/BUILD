@@ -1,3 +1,4 @@
+load("//third_party/mesa:rules.bzl", "NIR_USER_COPTS")
 load("//tools:cc.bzl", "passdiff_library", "passdiff_test")
 
 package(default_visibility = ["//passes:__subpackages__"])
@@ -33,6 +34,7 @@ passdiff_library(
         "shims.h",
         "version.h",
     ],
+    copts = NIR_USER_COPTS,
     # These go to session.cc.
     linkopts = ["-Wl,--wrap=" + name for name in [
         "futex_wait",
@@ -69,6 +71,7 @@ passdiff_library(
         "call.h",
         "compiler.h",
     ],
+    copts = NIR_USER_COPTS,
     deps = [
         ":bridge",
         "//ir",
@@ -85,6 +88,7 @@ passdiff_test(
         "compiler_test.cc",
         "pass_table_test.cc",
     ],
+    copts = NIR_USER_COPTS,
     deps = [
         ":bridge",
         ":mesa",
