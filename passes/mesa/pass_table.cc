@@ -146,7 +146,8 @@ Pass ShrinkVecArrayVars() {
 Pass LowerGlobalVarsToLocal() {
   return {.name = "mesa:lower_global_vars_to_local",
           .summary = "Makes a private variable local to its only user",
-          .preconditions = {PrivateUsersRunOnce(), PrivatePointersAreDerefs()},
+          .preconditions = {PrivateUsersRunOnce(), PrivatePointersAreDerefs(),
+                            NoPrivateIsToldFromLocal()},
           .postconditions = {NoPrivateHasOneUser()},
           .needs = kPrivates,
           .likes = {kCalls, kCasts, kInitializers},

@@ -85,6 +85,9 @@ const std::vector<BrokenPrecondition> kBrokenPreconditions = {
     {"no generic pointer",
      "stage kernel\nfunction main() { var @a: u32\n"
      "%p = deref_cast @a modes=function+shared; store %p, 1 }"},
+    {"no mode_is tells",
+     "stage kernel\nprivate @a: u32\nfunction main() {\n"
+     "%p = deref_cast @a modes=function+private; %is = mode_is %p modes=private }"},
     {"each pointer-as-array",
      "function main() { var @a: u32[2]\n"
      "%p = deref_ptr_as_array @a[0], 1; store %p, 1 }"},

@@ -349,6 +349,21 @@ Precondition PrivatePointersAreDerefs() {
           "nir_deref.c: nir_fixup_deref_modes follows only derefs; drivers inline first"};
 }
 
+Precondition NoPrivateIsToldFromLocal() {
+  return {"no mode_is tells a private variable from a local",
+          [](const Shader& shader, const Arguments&) {
+            return !AnyInstruction(shader, [](const Function& function, ValueId id) {
+              return function[id].op == Op::kModeIs &&
+                     (function[id].modes.Has(Mode::kFunction) ||
+                      function[id].modes.Has(Mode::kPrivate)) &&
+                     DerefOf(function, id).modes.Has(Mode::kPrivate);
+            });
+          },
+          "mesa:opt_deref",
+          {},
+          "nir_lower_explicit_io.c: build_runtime_addr_mode_check gives both one answer"};
+}
+
 Precondition NoLocalPassedToCalls() {
   return {"no pointer to a local can reach another function",
           [](const Shader& shader, const Arguments&) {

@@ -32,6 +32,7 @@ Precondition NoAliasedSharedInModes();
 Precondition NoGenericLocals();
 Precondition PrivateUsersRunOnce();
 Precondition PrivatePointersAreDerefs();
+Precondition NoPrivateIsToldFromLocal();
 Precondition NoLocalPassedToCalls();
 Precondition NoLocalPtrAsArray();
 Precondition LocalsAreOnlyLoadedAndStored();
