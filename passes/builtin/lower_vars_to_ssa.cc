@@ -10,6 +10,7 @@
 // The variables stay for remove_dead_variables.
 #include <array>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "ir/bits.h"

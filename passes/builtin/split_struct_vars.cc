@@ -17,7 +17,7 @@ Splits ChooseSplits(const Shader& shader, const Usage& usage, Modes modes) {
     const Variable& variable = shader.variables[id];
     if (modes.Has(variable.mode()) && MaySplit(usage[id]) &&
         shader.types[shader.types.WithoutArrays(variable.type)].is_struct()) {
-      splits[id].struct_depth = shader.types[variable.type].depth;
+      splits[id].struct_depth = Split::kAllStructs;
     }
   }
   return splits;

@@ -61,6 +61,7 @@ class VariableSplitter {
       if (shader_.variables[id].members.empty()) --budget;
       return;
     }
+    if (types_[type].scalar_count == 0) return;
     const uint32_t count = role == Descent::kUnroll ? types_[type].length : 1;
     for (uint32_t i = 0; i < count && budget != 0; ++i) {
       choices_.push_back(role == Descent::kUnroll ? i : kAnyIndex);

@@ -10,6 +10,8 @@ namespace passdiff::passes::builtin {
 // The levels of a variable's type that tell its pieces apart. The array levels above them that are
 // not chosen wrap each piece. The variable itself is at depth 0.
 struct Split {
+  static constexpr unsigned kAllStructs = UINT32_MAX;
+
   uint64_t array_levels = 0;  // A bit for each depth. Every index there is a constant.
   unsigned struct_depth = 0;  // The structs above this depth.
 
