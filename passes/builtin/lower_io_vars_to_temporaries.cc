@@ -25,6 +25,13 @@ bool TellsHelpers(const Variable& variable) {
   });
 }
 
+// An input, or an output block with a member of another mode.
+bool IsFedFromOutside(const Variable& variable) {
+  return AnyDecorations(variable, [](const ir::Decorations& decorations) {
+    return decorations.mode != Mode::kOutput;
+  });
+}
+
 bool IsExit(Op op, bool in_entry) { return op == Op::kHalt || (in_entry && op == Op::kReturn); }
 
 // Marks the variables that are accessed other than by whole copies at the entry and at the exits.
@@ -72,7 +79,7 @@ class IoLowering {
   void AddTemporary(VariableId id) {
     Variable& variable = shader_.variables[id];
     if (variable.mode() == Mode::kOutput) copied_out_.push_back(id);
-    const bool is_set = variable.mode() == Mode::kInput || IsFetched(variable);
+    const bool is_set = IsFetched(variable) || IsFedFromOutside(variable);
     if (is_set) copied_in_.push_back(id);
     temporaries_[id] = shader_.variables.Add(
         {.name = variable.name + "@temp",
