@@ -54,7 +54,10 @@ bool Machine::CheckAccess(const Place& place, const Transfer& transfer, LaneMask
 }
 
 void Machine::Read(const Place& place, const Transfer& transfer, LaneMask lanes, Cell* result) {
-  if (!CheckAccess(place, transfer, lanes)) return;
+  // Where the reference has read from no address, a concrete run may read from any.
+  if (place.fault != Fault::kNone) record_->strayed |= lanes;
+  const bool valid =
+      CheckAccess(place, transfer, is_reference_ ? lanes : lanes & ~group_->reference.strayed);
   const Object& object = objects_[place.object];
   const unsigned bits = transfer.shape.bits;
   const unsigned bytes = BytesPerCell(bits);
@@ -66,7 +69,7 @@ void Machine::Read(const Place& place, const Transfer& transfer, LaneMask lanes,
   uint64_t offset = place.offset;
   for (unsigned i = 0; i < transfer.shape.components; ++i, offset += transfer.step) {
     const auto at = static_cast<uint32_t>(offset);
-    const bool in_bounds = place.Holds(offset, uint64_t{bytes} * width);
+    const bool in_bounds = valid && place.Holds(offset, uint64_t{bytes} * width);
     Cell cells[2];
     for (unsigned half = 0; half < width; ++half) {
       Cell cell = in_bounds ? memory_.Read(object.region, at + 4 * half, bytes)

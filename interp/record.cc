@@ -101,6 +101,7 @@ void Record::Reset(LaneMask lanes) {
   outcomes = {};
   conclusive = lanes;
   discarded = 0;
+  strayed = 0;
   steps = Words{};
   for (std::vector<Event>& list : events) list.clear();
   at_exit = {};

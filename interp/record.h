@@ -53,6 +53,7 @@ struct Record {
   std::array<Outcome, kLanes> outcomes{};
   LaneMask conclusive = 0;
   LaneMask discarded = 0;
+  LaneMask strayed = 0;  // Those that have read through an undefined or out-of-bounds pointer.
   Words steps{};
   std::array<std::vector<Event>, kLanes> events;
   Snapshot at_exit;
