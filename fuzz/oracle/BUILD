@@ -31,3 +31,17 @@ passdiff_test(
         "//passes:ir_compiler",
     ],
 )
+
+passdiff_test(
+    name = "arithmetic_test",
+    size = "small",
+    srcs = ["arithmetic_test.cc"],
+    target_compatible_with = ["@mesa//config:present"],
+    deps = [
+        "//fuzz:random",
+        "//interp",
+        "//ir",
+        "//ir:verify",
+        "//passes/mesa:evaluate",
+    ],
+)

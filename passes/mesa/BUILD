@@ -98,3 +98,17 @@ passdiff_test(
         "//passes:trap",
     ],
 )
+
+passdiff_library(
+    name = "evaluate",
+    testonly = True,
+    srcs = ["evaluate.cc"],
+    hdrs = ["evaluate.h"],
+    copts = NIR_USER_COPTS,
+    visibility = ["//fuzz/oracle:__pkg__"],
+    deps = [
+        ":bridge",
+        "//ir",
+        "@mesa//:nir",
+    ],
+)
