@@ -10,3 +10,16 @@ passdiff_binary(
         "//third_party:fmt",
     ],
 )
+
+passdiff_binary(
+    name = "reduction",
+    srcs = ["reduction.cc"],
+    deps = [
+        "//fuzz/generate",
+        "//fuzz/reduce",
+        "//fuzz/triage:signature",
+        "//ir:case_file",
+        "//ir:text",
+        "//third_party:fmt",
+    ],
+)

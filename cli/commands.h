@@ -12,7 +12,10 @@ Command GenCommand();
 Command ListCommand();
 Command MergeCommand();
 Command OptCommand();
+Command PromoteCommand();
+Command ReduceCommand();
 Command ReportCommand();
 Command RunCommand();
+Command ServeCommand();
 
 }  // namespace passdiff::cli

@@ -18,8 +18,9 @@ namespace {
 
 std::vector<Command> Commands() {
   return {
-      FuzzCommand(),  CheckCommand(),  RunCommand(),  OptCommand(),      GenCommand(),
-      MergeCommand(), ReportCommand(), ListCommand(), AflRelayCommand(),
+      FuzzCommand(),   CheckCommand(),  RunCommand(),      OptCommand(),
+      GenCommand(),    ReduceCommand(), PromoteCommand(),  MergeCommand(),
+      ReportCommand(), ListCommand(),   AflRelayCommand(), ServeCommand(),
   };
 }
 

@@ -59,8 +59,10 @@ void Renumber(Shader& shader, Op op, const IdVector<IdType, IdType>& renumbered)
 
 }  // namespace
 
-bool RemoveDeadCode(Shader& shader, FunctionId function) {
-  return RemoveUnneeded(shader, function, [](const Instruction& in) { return in.IsRemovable(); });
+bool RemoveDeadCode(Shader& shader, FunctionId function, const OpSet& spared) {
+  return RemoveUnneeded(shader, function, [&](const Instruction& in) {
+    return in.IsRemovable() && !spared[static_cast<size_t>(in.op)];
+  });
 }
 
 bool RemoveDeadDerefs(Shader& shader, FunctionId function) {

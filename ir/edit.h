@@ -1,13 +1,18 @@
 // Removing parts of a shader, with the ids that remain kept right.
 #pragma once
 
+#include <bitset>
+
 #include "ir/id.h"
 #include "ir/shader.h"
 
 namespace passdiff::ir {
 
-// Removes the instructions that have no effect and feed none. Returns whether there were any.
-bool RemoveDeadCode(Shader& shader, FunctionId function);
+using OpSet = std::bitset<kOpCount>;
+
+// Removes the instructions that have no effect and feed none, other than those with a spared
+// opcode. Returns whether there were any.
+bool RemoveDeadCode(Shader& shader, FunctionId function, const OpSet& spared = {});
 // The same for dead derefs alone.
 bool RemoveDeadDerefs(Shader& shader, FunctionId function);
 

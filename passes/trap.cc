@@ -23,7 +23,7 @@
 namespace passdiff::passes::trap {
 namespace {
 
-constexpr uint32_t kTickMilliseconds = 100;
+constexpr uint32_t kTickMilliseconds = 10;
 constexpr int kTickSignal = SIGVTALRM;  // libFuzzer and AFL++ use SIGALRM, and profilers SIGPROF.
 
 struct FatalSignal {
@@ -61,6 +61,7 @@ struct Caught {
 
 constinit thread_local Frame* innermost = nullptr;
 constinit thread_local bool ticking = false;
+constinit uint32_t budget_divisor = 1;
 constinit thread_local bool leaving = false;
 constinit thread_local Caught caught;
 constinit thread_local Stack caught_stack{};
@@ -272,8 +273,11 @@ Budget BudgetFor(const ir::Shader& shader) {
     size += shader.types[variable.type].scalar_count / 4;
   }
   constexpr uint64_t kHour = 3'600'000;
-  return {static_cast<uint32_t>(std::min((1000 + size) * (kSanitized ? 4 : 1), kHour))};
+  return {static_cast<uint32_t>(std::min((1000 + size) * (kSanitized ? 4 : 1), kHour)) /
+          trap::budget_divisor};
 }
+
+void ShortenBudgets(bool shorten) { trap::budget_divisor = shorten ? 25 : 1; }
 
 Status GuardCall(void (*body)(const void*), const void* context, bool verbose, Budget budget) {
   if (!trap::ticking) trap::StartTicking();

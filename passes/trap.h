@@ -17,6 +17,8 @@ struct Budget {
 
 // Far more than any pass needs for a shader of this size, and a second for a small one.
 Budget BudgetFor(const ir::Shader& shader);
+// Cuts those budgets to a fraction, for reducing a hang, where every step spends one.
+void ShortenBudgets(bool shorten);
 
 Status GuardCall(void (*body)(const void*), const void* context, bool verbose, Budget budget);
 

@@ -1,0 +1,51 @@
+// One test for each file of corpus/regressions and corpus/known.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+
+#include "fuzz/triage/promote.h"
+
+namespace passdiff::fuzz {
+namespace {
+
+std::vector<std::string> FilesOf(Shelf shelf) {
+  const std::string folder = "corpus/" + std::string(ir::NameOf(shelf));
+  return std::filesystem::exists(folder) ? ListEntryFiles(folder) : std::vector<std::string>();
+}
+
+std::string TestName(const testing::TestParamInfo<std::string>& info) {
+  std::string name = std::filesystem::path(info.param).stem();
+  std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  return name + "_" + std::to_string(info.index);
+}
+
+void Expect(const std::string& path, Shelf shelf) {
+  Checker checker;
+  const Judgement judgement = Judge(checker, ReadEntry(path), shelf);
+  if (judgement.outcome == Judgement::Outcome::kSkipped) GTEST_SKIP() << judgement.reason;
+  EXPECT_EQ(judgement.outcome, Judgement::Outcome::kHolds) << path << ": " << judgement.reason;
+}
+
+using Regression = testing::TestWithParam<std::string>;
+TEST_P(Regression, Passes) { Expect(GetParam(), Shelf::kRegressions); }
+INSTANTIATE_TEST_SUITE_P(Corpus, Regression, testing::ValuesIn(FilesOf(Shelf::kRegressions)),
+                         TestName);
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Regression);
+
+using Known = testing::TestWithParam<std::string>;
+TEST_P(Known, StillFails) { Expect(GetParam(), Shelf::kKnown); }
+INSTANTIATE_TEST_SUITE_P(Corpus, Known, testing::ValuesIn(FilesOf(Shelf::kKnown)), TestName);
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Known);
+
+TEST(Corpus, BuildsInEveryKnownEntryAndTheCausesThatTheyName) {
+  const std::vector<Entry> entries = ReadKnownEntries({});
+  EXPECT_EQ(entries.size(), FilesOf(Shelf::kKnown).size());
+  for (const Entry& entry : entries) {
+    EXPECT_EQ(std::ranges::count(entries, entry.CauseName(), &Entry::name), 1) << entry.name;
+  }
+}
+
+}  // namespace
+}  // namespace passdiff::fuzz

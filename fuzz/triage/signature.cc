@@ -1,0 +1,44 @@
+#include "fuzz/triage/signature.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "ir/bits.h"
+
+namespace passdiff::fuzz {
+
+uint64_t FamilyOf(const Report& report) {
+  const uint64_t hash = ir::Mix(ir::Mix(0, report.pass), ir::NameOf(report.kind));
+  const bool has_site =
+      report.kind != FailureKind::kMiscompile && report.kind != FailureKind::kHang;
+  return has_site ? ir::Mix(hash, report.site) : hash;
+}
+
+bool FamilyIsCause(FailureKind kind) {
+  return kind == FailureKind::kCrash || kind == FailureKind::kHang;
+}
+
+Signature SignatureOf(const ir::Case& test_case, const Report& report) {
+  Signature signature = {.family = FamilyOf(report)};
+  if (!FamilyIsCause(report.kind)) signature.traits = TraitsOf(test_case);
+  return signature;
+}
+
+bool Explains(const Signature& cause, const Signature& signature) {
+  return cause.family == signature.family && (cause.traits & ~signature.traits).none();
+}
+
+std::string FileNameOf(std::string pass) {
+  std::ranges::replace_if(
+      pass, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, '-');
+  return pass;
+}
+
+std::string IdOf(const Report& report, const Signature& signature) {
+  const uint64_t hash = ir::Mix(signature.family, Describe(signature.traits));
+  return fmt::format("{}-{}-{:08x}", FileNameOf(report.pass), ir::NameOf(report.kind), hash >> 32);
+}
+
+}  // namespace passdiff::fuzz

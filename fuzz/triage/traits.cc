@@ -1,0 +1,240 @@
+#include "fuzz/triage/traits.h"
+
+#include <array>
+
+#include "fuzz/reduce/constructs.h"
+#include "fuzz/reduce/draft.h"
+#include "ir/bits.h"
+#include "ir/deref.h"
+#include "ir/edit.h"
+
+namespace passdiff::fuzz {
+namespace {
+
+using ir::Mode;
+using ir::Op;
+using enum Trait;
+
+constexpr std::array<std::string_view, TraitOf(kCount)> kNames = {"dynamic_index",
+                                                                  "out_of_bounds_index",
+                                                                  "component_deref",
+                                                                  "masked_store",
+                                                                  "volatile",
+                                                                  "access_qualifier",
+                                                                  "aggregate_copy",
+                                                                  "copy_within_variable",
+                                                                  "escaping_pointer",
+                                                                  "aligned_cast",
+                                                                  "private",
+                                                                  "input",
+                                                                  "output",
+                                                                  "shared",
+                                                                  "constant_memory",
+                                                                  "initializer",
+                                                                  "pointer_initializer",
+                                                                  "per_member",
+                                                                  "qualifier",
+                                                                  "aliased",
+                                                                  "vector",
+                                                                  "wide_vector",
+                                                                  "matrix",
+                                                                  "array",
+                                                                  "runtime_array",
+                                                                  "struct",
+                                                                  "explicit_layout",
+                                                                  "bool",
+                                                                  "small_bits",
+                                                                  "wide_bits",
+                                                                  "float"};
+
+void Add(Traits& traits, Trait trait, bool holds = true) {
+  if (holds) traits.set(TraitOf(trait));
+}
+
+void AddAccess(Traits& traits, ir::AccessFlags access) {
+  Add(traits, kVolatile, access.Has(ir::Access::kVolatile));
+  Add(traits, kAccessQualifier, !(access - ir::Access::kVolatile).empty());
+}
+
+void AddType(Traits& traits, const ir::TypeTable& types, ir::TypeId id) {
+  const ir::Type& type = types[id];
+  Add(traits, kExplicitLayout, type.stride != 0);
+  if (type.is_leaf()) {
+    Add(traits, kVector, type.length > 1);
+    Add(traits, kWideVector, type.length > 4);
+    Add(traits, kBool, type.scalar == ir::Scalar::kBool);
+    Add(traits, kSmallBits, BytesOf(type.scalar) < 4);
+    Add(traits, kWideBits, BytesOf(type.scalar) > 4);
+    Add(traits, kFloat, IsFloat(type.scalar));
+  } else if (type.is_struct()) {
+    Add(traits, kStruct, !type.is_block || type.length > 1);
+    for (const ir::Member& member : types.Members(id)) AddType(traits, types, member.type);
+  } else {
+    Add(traits, type.is_array() ? kArray : kMatrix);
+    Add(traits, kRuntimeArray, type.length == 0);
+    AddType(traits, types, type.element);
+  }
+}
+
+Traits TraitsOf(const ir::Shader& shader, const ir::Variable& variable) {
+  Traits traits;
+  const ir::Decorations& decorations = variable.decorations;
+  const bool is_pointer = variable.initializer.kind == ir::Initializer::Kind::kPointer;
+  Add(traits, kPrivate, variable.mode() == Mode::kPrivate);
+  Add(traits, kInput, variable.mode() == Mode::kInput || variable.mode() == Mode::kSystemValue);
+  Add(traits, kOutput, variable.mode() == Mode::kOutput);
+  Add(traits, kShared, variable.mode() == Mode::kShared);
+  Add(traits, kConstantMemory, variable.mode() == Mode::kConstant);
+  Add(traits, is_pointer ? kPointerInitializer : kInitializer, bool{variable.initializer});
+  Add(traits, kPerMember, !variable.members.empty());
+  Add(traits, kAliased, decorations.qualifiers.Has(ir::Qualifier::kAliased));
+  Add(traits, kQualifier, !(decorations.qualifiers - ir::Qualifier::kAliased).empty());
+  AddAccess(traits, decorations.access);
+  AddType(traits, shader.types, variable.type);
+  return traits;
+}
+
+bool IsScaffolding(Op op) {
+  switch (op) {
+    case Op::kConst:
+    case Op::kElse:
+    case Op::kEndIf:
+    case Op::kEndLoop:
+    case Op::kBreak:
+    case Op::kParam:
+    case Op::kDerefVar:
+    case Op::kDerefArray:
+    case Op::kDerefStruct:
+    case Op::kResourceIndex:
+    case Op::kLoad:
+    case Op::kStore:
+    case Op::kMov:
+    case Op::kB2I:
+      return true;
+    default:
+      return false;
+  }
+}
+
+void AddOwnTraits(Traits& traits, const ir::TypeTable& types, const Place& place) {
+  const ir::Function& function = place.function;
+  switch (place.in.op) {
+    case Op::kDerefArray: {
+      const ir::Type& parent = types[function[place.operand(0)].type];
+      const std::optional<uint64_t> index = function.AsConstant(place.operand(1));
+      Add(traits, kDynamicIndex, !index);
+      Add(traits, kOutOfBoundsIndex, index && parent.length != 0 && *index >= parent.length);
+      return Add(traits, kComponentDeref, parent.is_leaf());
+    }
+    case Op::kDerefCast:
+      Add(traits, kAlignedCast, place.in.align_mul != 0);
+      return AddType(traits, types, place.in.type);
+    case Op::kStore:
+      return Add(traits, kMaskedStore,
+                 place.in.write_mask != ir::LowBits(function[place.operand(1)].shape.components));
+    case Op::kCopy:
+      Add(traits, kAggregateCopy, !types[function[place.operand(0)].type].is_leaf());
+      return Add(traits, kCopyWithinVariable,
+                 VariableOf(function, place.operand(0)) == VariableOf(function, place.operand(1)));
+    default:
+      return;
+  }
+}
+
+Traits TraitsOf(const ir::TypeTable& types, const Place& place) {
+  Traits traits;
+  const Op op = place.in.op;
+  traits[TraitOf(op)] = !IsScaffolding(op);
+  AddAccess(traits, place.in.access | place.in.source_access);
+  AddOwnTraits(traits, types, place);
+  if (IsDeref(op) || op == Op::kMemcpy) return traits;
+  for (unsigned i = 0; i < place.in.operand_count; ++i) {
+    Add(traits, kEscapingPointer,
+        IsDeref(place.function[place.operand(i)].op) && !IsPlainDerefUse(op, i));
+  }
+  return traits;
+}
+
+// Weakens an instruction or a variable where that is enough, and so keeps more of the case.
+bool Weaken(ir::AccessFlags& access, size_t trait) {
+  if (trait == TraitOf(kVolatile)) access -= ir::Access::kVolatile;
+  if (trait == TraitOf(kAccessQualifier)) access = access & ir::Access::kVolatile;
+  return trait == TraitOf(kVolatile) || trait == TraitOf(kAccessQualifier);
+}
+
+void AblateInstruction(Draft& draft, const Place& place, size_t trait) {
+  Patch& patch = draft.patch(place);
+  if (Weaken(patch[place.id].access, trait)) {
+    Weaken(patch[place.id].source_access, trait);
+  } else if (trait == TraitOf(kDynamicIndex)) {
+    const ir::ValueId index = patch.ConstantFor(place.operand(1));
+    patch.function().Operands(place.id)[1].value = index;
+  } else {
+    patch.Remove(place.id);
+  }
+}
+
+void RemoveConstructs(Draft& draft, Op marker) {
+  ForEachConstruct(draft.shader(), [&](const ConstructPlace& place) {
+    if (place.function[place.open].op == marker ||
+        (place.middle && place.function[place.middle].op == marker)) {
+      draft.patch(place.function_id).Remove(place.open, place.close);
+    }
+  });
+}
+
+}  // namespace
+
+Traits TraitsOf(const ir::Case& test_case) {
+  const ir::Shader& shader = test_case.shader;
+  Traits traits;
+  Add(traits, kAliased, !test_case.inputs.aliases.empty());
+  for (const ir::Variable& variable : shader.variables) traits |= TraitsOf(shader, variable);
+  ForEachInstruction(shader, [&](const Place& place) { traits |= TraitsOf(shader.types, place); });
+  return traits;
+}
+
+std::string Describe(const Traits& traits) {
+  std::string text;
+  for (size_t trait = 0; trait < kTraitCount; ++trait) {
+    if (!traits[trait]) continue;
+    if (!text.empty()) text += '+';
+    text +=
+        trait < kNames.size() ? kNames[trait] : Info(static_cast<Op>(trait - kNames.size())).name;
+  }
+  return text;
+}
+
+ir::Case Ablate(const ir::Case& test_case, uint32_t input, uint64_t fuel, size_t trait) {
+  const ir::Shader& shader = test_case.shader;
+  Values values(test_case, input, fuel);
+  const Report report;
+  ir::Case ablated;
+  Draft draft(test_case, report, values, {0, UINT32_MAX}, ablated);
+  draft.Take();
+  if (trait == TraitOf(kAliased)) ablated.inputs.aliases.clear();
+  ir::IdVector<ir::VariableId, bool> erase(shader.variables.size());
+  for (const ir::VariableId id : erase.ids()) {
+    ir::Variable& variable = ablated.shader.variables[id];
+    erase[id] = TraitsOf(shader, variable)[trait] && !Weaken(variable.decorations.access, trait);
+  }
+  for (ir::Variable& variable : ablated.shader.variables) {
+    if (variable.initializer.pointee && erase[variable.initializer.pointee])
+      variable.initializer = {};
+  }
+  ForEachInstruction(shader, [&](const Place& place) {
+    if (place.in.op == Op::kDerefVar && erase[place.in.variable()]) {
+      draft.patch(place).Remove(place.id);
+    } else if (TraitsOf(shader.types, place)[trait]) {
+      AblateInstruction(draft, place, trait);
+    }
+  });
+  for (const Op marker : {Op::kIf, Op::kLoop, Op::kContinuing}) {
+    if (trait == TraitOf(marker)) RemoveConstructs(draft, marker);
+  }
+  draft.Finish();
+  EraseVariables(ablated.shader, erase);
+  return ablated;
+}
+
+}  // namespace passdiff::fuzz

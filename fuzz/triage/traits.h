@@ -1,0 +1,68 @@
+// What a shader has in it. A reduced case has nothing that its failure does not need, so its traits
+// are what sets off the bug, and a case that lacks one of them fails for another reason.
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <string>
+
+#include "ir/case.h"
+
+namespace passdiff::fuzz {
+
+// Each opcode is a trait too, numbered after these.
+enum class Trait : uint8_t {
+  // Of instructions.
+  kDynamicIndex,
+  kOutOfBoundsIndex,
+  kComponentDeref,
+  kMaskedStore,
+  kVolatile,
+  kAccessQualifier,
+  kAggregateCopy,
+  kCopyWithinVariable,
+  kEscapingPointer,
+  kAlignedCast,
+  // Of variables.
+  kPrivate,
+  kInput,
+  kOutput,
+  kShared,
+  kConstantMemory,
+  kInitializer,
+  kPointerInitializer,
+  kPerMember,
+  kQualifier,
+  kAliased,
+  // Of types.
+  kVector,
+  kWideVector,
+  kMatrix,
+  kArray,
+  kRuntimeArray,
+  kStruct,
+  kExplicitLayout,
+  kBool,
+  kSmallBits,
+  kWideBits,
+  kFloat,
+  kCount,
+};
+
+inline constexpr size_t kTraitCount = static_cast<size_t>(Trait::kCount) + ir::kOpCount;
+using Traits = std::bitset<kTraitCount>;
+
+constexpr size_t TraitOf(Trait trait) { return static_cast<size_t>(trait); }
+constexpr size_t TraitOf(ir::Op op) { return TraitOf(Trait::kCount) + static_cast<size_t>(op); }
+
+// Those that any failure may need as scaffolding, such as constants and loads, are left out.
+Traits TraitsOf(const ir::Case& test_case);
+
+// Joined by `+`.
+std::string Describe(const Traits& traits);
+
+// The case without the instructions and variables that have the trait. Their values become the
+// constants that they were on `input`. The result may not verify.
+ir::Case Ablate(const ir::Case& test_case, uint32_t input, uint64_t fuel, size_t trait);
+
+}  // namespace passdiff::fuzz
