@@ -29,30 +29,33 @@ class Sum {
   }
 
   ValueId Finish() {
-    if (terms_ != 1) return total_.value;
-    const bool is_whole = builder_[total_.value].shape == kResultShape &&
-                          (total_.swizzle.packed() & 0xffff) == 0x3210;
+    if (wide_.value) {
+      AddTo(total_, builder_.Alu(Op::kUnpack64Low, kResultShape, {wide_}));
+      AddTo(total_, builder_.Alu(Op::kUnpack64High, kResultShape, {wide_}));
+    }
+    const bool is_whole = !total_.value || (builder_[total_.value].shape == kResultShape &&
+                                            (total_.swizzle.packed() & 0xffff) == 0x3210);
     return is_whole ? total_.value : builder_.Alu(Op::kMov, kResultShape, {total_});
   }
 
  private:
   void AddWidened(const ir::Operand& four, unsigned bits) {
-    if (bits == 32) {
-      AddWords(four);
-    } else if (bits == 64) {
-      AddWords(builder_.Alu(Op::kUnpack64Low, kResultShape, {four}));
-      AddWords(builder_.Alu(Op::kUnpack64High, kResultShape, {four}));
+    ++terms_;
+    if (bits >= 32) {
+      AddTo(bits == 64 ? wide_ : total_, four);
     } else {
-      AddWords(builder_.Alu(bits == 1 ? Op::kB2I : Op::kU2U, kResultShape, {four}));
+      AddTo(total_, builder_.Alu(bits == 1 ? Op::kB2I : Op::kU2U, kResultShape, {four}));
     }
   }
 
-  void AddWords(const ir::Operand& words) {
-    total_ = terms_++ == 0 ? words : builder_.Alu(Op::kIAdd, kResultShape, {total_, words});
+  void AddTo(ir::Operand& sum, const ir::Operand& term) {
+    const ir::Shape shape = ir::MakeShape(builder_[term.value].shape.bits, 4);
+    sum = sum.value ? builder_.Alu(Op::kIAdd, shape, {sum, term}) : term;
   }
 
   ir::Builder builder_;
   ir::Operand total_;
+  ir::Operand wide_;  // The 64-bit terms.
   unsigned terms_ = 0;
 };
 
