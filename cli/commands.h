@@ -7,6 +7,7 @@ namespace passdiff::cli {
 
 Command AflRelayCommand();
 Command CheckCommand();
+Command EmitCommand();
 Command FuzzCommand();
 Command GenCommand();
 Command ListCommand();

@@ -18,9 +18,9 @@ namespace {
 
 std::vector<Command> Commands() {
   return {
-      FuzzCommand(),   CheckCommand(),  RunCommand(),      OptCommand(),
-      GenCommand(),    ReduceCommand(), PromoteCommand(),  MergeCommand(),
-      ReportCommand(), ListCommand(),   AflRelayCommand(), ServeCommand(),
+      FuzzCommand(),   CheckCommand(),    RunCommand(),   OptCommand(),   GenCommand(),
+      ReduceCommand(), PromoteCommand(),  EmitCommand(),  MergeCommand(), ReportCommand(),
+      ListCommand(),   AflRelayCommand(), ServeCommand(),
   };
 }
 

@@ -23,3 +23,17 @@ passdiff_library(
         "//passes",
     ],
 )
+
+passdiff_test(
+    name = "mutator_test",
+    size = "small",
+    srcs = ["mutator_test.cc"],
+    deps = [
+        ":mutate",
+        "//fuzz/generate",
+        "//fuzz/oracle",
+        "//ir:binary",
+        "//ir:text",
+        "//ir:verify",
+    ],
+)
