@@ -122,7 +122,7 @@ class TestWriter {
         "TEST_F({3}, {5})\n{{\n{6}}}\n",
         Heading(), kIncludes, SupportText(out_.needs()), fixture + "_" + stem,
         NirStage(case_.shader.stage),
-        failure_ ? IdentifierStem(NameOf(failure_->kind)) : "behaviour",
+        failure_ ? IdentifierStem(ir::NameOf(failure_->kind)) : "behaviour",
         out_.text().substr(0, out_.text().find_last_not_of('\n') + 2));
   }
 
@@ -132,7 +132,7 @@ class TestWriter {
     const auto line = [&](std::string_view words) { text += " * " + CommentText(words) + "\n"; };
     if (failure_) {
       line(fmt::format("On Mesa {}, nir_{} fails here ({}):", compiler_.version(),
-                       failure_->pass->name.substr(5), NameOf(failure_->kind)));
+                       failure_->pass->name.substr(5), ir::NameOf(failure_->kind)));
       line(failure_->mismatch ? Describe(*failure_->mismatch) : failure_->site);
       if (failure_->site.find("heap") != std::string::npos) {
         line("Without AddressSanitizer the test may pass all the same.");
@@ -301,7 +301,7 @@ NirTest WriteNirTest(const ir::Case& test_case, std::string_view name) {
   if (result.verdict != Verdict::kFailed && result.verdict != Verdict::kOk) {
     throw ir::InputError(
         fmt::format("the case cannot be judged, so there is nothing to test: {}: {}",
-                    NameOf(result.verdict), result.reason));
+                    ir::NameOf(result.verdict), result.reason));
   }
   if (result.steps.empty()) throw ir::InputError("the case names no pass");
   for (const StepRecord& record : result.steps) {
