@@ -133,8 +133,8 @@ class Machine {
   // Calls `visit(place, lanes)` for each settled place of a deref operand that has active lanes.
   template <typename Visit>
   void ForEachPlace(const ir::Instruction& in, unsigned operand, const Visit& visit);
-  // Calls `visit(value, lanes)` for each value that a scalar operand has in some of the lanes. In a
-  // reference run it leaves out the lanes in which the operand is undefined, and returns them.
+  // Calls `visit(value, lanes)` for each value that a scalar operand has in some of the lanes.
+  // Leaves out and returns those in which it is a deref or, in a reference run, undefined.
   template <typename Visit>
   LaneMask ForEachValue(const ir::Instruction& in, unsigned operand, LaneMask lanes,
                         const Visit& visit);
@@ -167,7 +167,7 @@ class Machine {
   void Barrier(const ir::Instruction& in);
   void LogVolatileStore(const Region& region, uint32_t offset, unsigned bytes, const Cell& value,
                         LaneMask lanes);
-  void SeeContendedMemory(ir::Modes modes);
+  void See(const StoredWord& stored);
   void SeeOutputs();
   void Finish();
 
@@ -237,6 +237,7 @@ LaneMask Machine::ForEachValue(const ir::Instruction& in, unsigned operand, Lane
     visit(frame_->function->literals[definition.index], lanes);
     return 0;
   }
+  if (ir::IsDeref(definition.op)) return lanes;
   const Cell* cells = CellsOf(in, operand);
   const unsigned bits = definition.shape.bits;
   const LaneMask undefined = is_reference_ ? AnyByte(MarksOf(cells, bits)[kUndefined]) & lanes : 0;

@@ -16,18 +16,21 @@ Cell AsOutputWord(const Cell& cell, unsigned first, unsigned bytes) {
 void Machine::Barrier(const ir::Instruction& in) {
   const ir::Modes modes = in.modes & ir::kCoherentModes;
   if (modes.empty() || options_.alone) return;
+  const bool releases = in.semantics().Has(ir::Semantic::kRelease);
   // Each lane pays for the words that it has written itself, whatever lanes run beside it.
-  Words written{};
-  memory_.ForEachContendedWrite(
-      [&](const StoredWord& stored) { written -= Expand(AnyByte(stored.written)); });
+  Words unreleased{};
+  memory_.ForEachUnreleased(
+      modes, [&](const StoredWord& stored) { unreleased -= Expand(AnyByte(stored.unreleased)); });
   for (const unsigned lane : EachLane{active_}) {
-    Spend(kFuelPerLogEntry * (written[lane] + uint64_t{1}), 1U << lane);
+    Spend((releases ? kFuelPerLogEntry : 1) * (unreleased[lane] + uint64_t{1}), 1U << lane);
   }
-  if (in.semantics().Has(ir::Semantic::kRelease)) {
-    SeeContendedMemory(modes);
+  if (releases) {
+    memory_.ForEachUnreleased(modes, [&](const StoredWord& stored) {
+      if ((AnyByte(stored.unreleased) & active_) != 0) See(stored);
+    });
     const Event event = {.is_release = true, .released = record_->CloseSnapshot()};
     for (const unsigned lane : EachLane{active_}) record_->events[lane].push_back(event);
-    memory_.Release(modes, active_);
+    memory_.Release(modes, active_ | (kAllLanes & ~alive_));
   }
   if (in.semantics().Has(ir::Semantic::kAcquire)) memory_.Acquire(modes, active_);
 }
@@ -47,16 +50,14 @@ void Machine::LogVolatileStore(const Region& region, uint32_t offset, unsigned b
   Spend(kFuelPerLogEntry * bytes, lanes);
 }
 
-void Machine::SeeContendedMemory(ir::Modes modes) {
-  memory_.ForEachContendedWrite([&](const StoredWord& stored) {
-    const Region& region = memory_.region(stored.region);
-    if (!region.observed || !modes.Has(region.mode)) return;
-    record_->words.push_back({.slot = region.slot,
-                              .word = stored.word,
-                              .written = stored.written,
-                              .value = memory_.Current(stored),
-                              .unwritten = memory_.Unwritten(stored)});
-  });
+void Machine::See(const StoredWord& stored) {
+  const Region& region = memory_.region(stored.region);
+  if (!region.observed) return;
+  record_->words.push_back({.slot = region.slot,
+                            .word = stored.word,
+                            .written = stored.written,
+                            .value = memory_.Current(stored),
+                            .unwritten = memory_.Unwritten(stored)});
 }
 
 void Machine::SeeOutputs() {
@@ -77,11 +78,13 @@ void Machine::SeeOutputs() {
 
 void Machine::Finish() {
   for (const Region& region : memory_.regions()) {
-    if (const LaneMask broken = region.reordered & region.changed) {
-      Fail(broken, Outcome::kForbiddenAlias);
-    }
+    if (region.reordered == 0) continue;
+    Fail(region.reordered & memory_.Changed(region), Outcome::kForbiddenAlias);
   }
-  SeeContendedMemory({ir::Mode::kBuffer, ir::Mode::kGlobal});
+  for (const StoredWord& stored : memory_.touched()) {
+    const Region& region = memory_.region(stored.region);
+    if (region.contents == Region::Contents::kBound && stored.written != 0) See(stored);
+  }
   SeeOutputs();
   record_->at_exit = record_->CloseSnapshot();
 }

@@ -38,14 +38,14 @@ void Machine::Deref(const ir::Instruction& in, const Decoded& self) {
 void Machine::Index(const ir::Instruction& in, Pointer& result) {
   ForEachPlace(in, 0, [&](Place& parent, LaneMask lanes) {
     const LaneMask undefined = ForEachValue(in, 1, lanes, [&](uint64_t index, LaneMask agreeing) {
-      result.Add(parent, agreeing);
-      Place& place = result.places[result.count - 1];
+      Place place = parent;
       if (in.op == Op::kDerefArray) {
         StepToElement(place, index, types());
       } else {
         StepAlong(place, ir::SignExtend(index, DecodedOperand(in, 1).shape.bits),
                   ir::PointerStride(*shader_, *frame_->function, OperandOf(in, 0).value), types());
       }
+      result.Add(place, agreeing);
     });
     if (undefined == 0) return;
     parent.Break(Fault::kUndefined);
@@ -67,7 +67,7 @@ void Machine::CastValue(const ir::Instruction& in, Pointer& result) {
   }
   // Each cell must hold the same handle, whole.
   const Cell* cells = CellsOf(in, 0);
-  LaneMask intact = active_;
+  LaneMask intact = Definition(in, 0).op == Op::kConst ? 0 : active_;
   for (unsigned i = 0; i < source.cell_count(); ++i) {
     intact &= Where(cells[i].bits == cells[0].bits);
     if (is_reference_) intact &= ~AnyByte(~cells[i].marks[kPointer]);

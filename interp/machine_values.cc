@@ -1,5 +1,6 @@
 // The instructions that compute values, and how undefined bytes spread through them.
 #include <algorithm>
+#include <array>
 
 #include "interp/arithmetic.h"
 #include "interp/machine.h"
@@ -91,19 +92,32 @@ void Machine::Compute(const ir::Instruction& in, Cell* result) {
                                .exact = in.exact,
                                .loose = is_reference_ && options_.loose_arithmetic};
   const unsigned results_at_once = std::max<unsigned>(info.result.components, 1);
+  // Where each scalar that one evaluation takes comes from.
+  struct Scalar {
+    const Cell* cells;
+    uint64_t swizzle;
+    unsigned bits;
+  };
+  std::array<Scalar, kMaxOperandScalars> scalars;
+  unsigned scalar_count = 0;
+  for (unsigned operand = 0; operand < in.operand_count; ++operand) {
+    const Decoded& source = DecodedOperand(in, operand);
+    const uint64_t swizzle = OperandOf(in, operand).swizzle.packed();
+    unsigned i = 0;
+    do {
+      scalars[scalar_count++] = {&cells_[source.cell], swizzle >> 4 * i, source.shape.bits};
+    } while (++i < info.operands[operand].components);
+  }
   Wide operands[kMaxOperandScalars];
   Wide results[kMaxResultScalars];
   for (unsigned component = 0; component < in.shape.components; component += results_at_once) {
     Marks marks{};
-    Wide* next = operands;
-    for (unsigned operand = 0; operand < in.operand_count; ++operand) {
-      const unsigned operand_bits = DecodedOperand(in, operand).shape.bits;
-      unsigned i = 0;
-      do {
-        const Cell* cells = ComponentOf(in, operand, component + i);
-        Widen(cells, operand_bits, *next++);
-        marks |= MarksOf(cells, operand_bits);
-      } while (++i < info.operands[operand].components);
+    for (unsigned i = 0; i < scalar_count; ++i) {
+      const Scalar& scalar = scalars[i];
+      const Cell* cells =
+          scalar.cells + (scalar.swizzle >> 4 * component & 15) * CellsPerComponent(scalar.bits);
+      Widen(cells, scalar.bits, operands[i]);
+      marks |= MarksOf(cells, scalar.bits);
     }
     marks = Derived(marks);
     const LaneMask differing = Evaluate(operation, operands, results);

@@ -28,7 +28,7 @@ void Memory::Reset(const Feed& feed, const Bindings& bindings) {
   bindings_ = &bindings;
   regions_.clear();
   words_.clear();
-  contended_writes_.clear();
+  for (std::vector<uint32_t>& positions : unreleased_) positions.clear();
   image_bytes_.clear();
   image_undefined_.clear();
   if (drifted_) drifts_ = {};
@@ -71,7 +71,9 @@ void Memory::Refresh(uint32_t region) {
 Cell Memory::Initial(uint32_t region, uint32_t word) const {
   const Region& source = regions_[region];
   if (source.contents == Region::Contents::kBound) return {bindings_->Read(region, word), Marks{}};
-  Cell cell = feed_->Undefined(source.first_word + word);
+  // What is observed starts the same in every shader of the case.
+  Cell cell =
+      feed_->Undefined((source.observed ? ~source.slot.index << 16 : source.first_word) + word);
   if (source.contents == Region::Contents::kImage) {
     const size_t offset = source.image + size_t{4} * word;
     const ByteMask undefined = WordAt(image_undefined_, offset);
@@ -82,9 +84,12 @@ Cell Memory::Initial(uint32_t region, uint32_t word) const {
 }
 
 StoredWord& Memory::Materialize(uint32_t region, uint32_t word) {
-  words_.push_back({.cell = Initial(region, word), .region = region, .word = word});
+  StoredWord& stored = words_.emplace_back();
+  stored.cell = Initial(region, word);
+  stored.region = region;
+  stored.word = word;
   positions_[regions_[region].first_word + word] = static_cast<uint32_t>(words_.size());
-  return words_.back();
+  return stored;
 }
 
 // All bytes of a word flip alike, so that a pass may lay out shared variables anew. Where none
@@ -92,63 +97,42 @@ StoredWord& Memory::Materialize(uint32_t region, uint32_t word) {
 Cell Memory::Drifted(const Cell& cell, uint32_t region, uint32_t word) const {
   const Region& source = regions_[region];
   if (!source.contended) return cell;
-  const Words& flips = drifts_[DriftIndex(source.mode)].flips;
+  const Words& flips = drifts_[CoherentIndex(source.mode)].flips;
   const unsigned turn = source.observed ? (word + word / 7 + 3 * source.slot.index) % 7 + 1 : 8;
   return {cell.bits ^ (flips << turn | flips >> (32 - turn)), cell.marks};
-}
-
-ByteMask Memory::Put(StoredWord& stored, uint32_t offset, unsigned bytes, const Cell& value,
-                     LaneMask lanes) const {
-  const unsigned shift = offset % 4 * 8;
-  const uint32_t bits = LowBytes(bytes) << shift;
-  const ByteMask covered = EveryByte(lanes) & bits;
-  Cell moved = {value.bits << shift, value.marks << shift};
-  if (drifted_) moved = Drifted(moved, stored.region, stored.word);
-  stored.cell.bits ^= (stored.cell.bits ^ moved.bits) & Expand(lanes) & bits;
-  stored.cell.marks ^= (stored.cell.marks ^ moved.marks) & covered;
-  return covered;
-}
-
-void Memory::Write(uint32_t region, uint32_t offset, unsigned bytes, const Cell& value,
-                   LaneMask lanes) {
-  StoredWord& stored = Touch(region, offset / 4);
-  const ByteMask covered = Put(stored, offset, bytes, value, lanes);
-  Region& target = regions_[region];
-  if (target.contended && stored.written == 0) {
-    contended_writes_.push_back(static_cast<uint32_t>(&stored - words_.data()));
-  }
-  target.changed |= lanes;
-  stored.written |= covered;
-  stored.unreleased |= covered;
 }
 
 void Memory::Preset(uint32_t region, uint32_t offset, unsigned bytes, const Cell& value) {
   Put(Touch(region, offset / 4), offset, bytes, value, kAllLanes);
 }
 
+LaneMask Memory::Changed(const Region& region) const {
+  if (!region.contended) return region.written;
+  return region.written | Where(drifts_[CoherentIndex(region.mode)].barriers != 0);
+}
+
 void Memory::Release(ir::Modes modes, LaneMask lanes) {
-  ForEachContendedWrite([&](StoredWord& stored) {
-    if (modes.Has(regions_[stored.region].mode)) stored.unreleased &= ~EveryByte(lanes);
-  });
+  for (const ir::Mode mode : modes) {
+    std::erase_if(unreleased_[CoherentIndex(mode)], [&](uint32_t position) {
+      return (words_[position].unreleased &= ~EveryByte(lanes)) == 0;
+    });
+  }
 }
 
 void Memory::Acquire(ir::Modes modes, LaneMask lanes) {
   drifted_ = true;
   for (const ir::Mode mode : modes& ir::kCoherentModes) {
-    Drift& drift = drifts_[DriftIndex(mode)];
+    Drift& drift = drifts_[CoherentIndex(mode)];
     drift.barriers -= Expand(lanes);
     // The flips are never none, and repeat only after 255 barriers.
     const Words byte = (feed_->keys() % 255 + drift.barriers * 97) % 255 + 1;
     Blend(drift.flips, byte * 0x01010101U, lanes);
   }
-  ForEachContendedWrite([&](StoredWord& stored) {
-    if (!modes.Has(regions_[stored.region].mode)) return;
-    stored.cell.marks[kUndefined] |= stored.unreleased & EveryByte(lanes);
-    stored.cell.marks[kPointer] &= ~EveryByte(lanes);
+  ForEachUnreleased(modes, [&](StoredWord& stored) {
+    const ByteMask lost = stored.unreleased & EveryByte(lanes);
+    stored.cell.marks[kUndefined] |= lost;
+    stored.cell.marks[kPointer] &= ~lost;
   });
-  for (Region& region : regions_) {
-    if (region.contended && modes.Has(region.mode)) region.changed |= lanes;
-  }
 }
 
 }  // namespace passdiff::interp

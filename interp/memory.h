@@ -31,8 +31,8 @@ struct Region {
   uint32_t size = 0;
   uint32_t first_word = 0;  // Among the words of all regions.
   uint32_t image = 0;       // Where its image starts.
-  // The lanes that have changed it, and those that have promised that nothing does.
-  LaneMask changed = 0;
+  // The lanes that have written it, and those that have promised that it never changes.
+  LaneMask written = 0;
   LaneMask reordered = 0;
 };
 
@@ -87,12 +87,19 @@ class Memory {
   Cell Unwritten(const StoredWord& stored) const {
     return Drifted(Initial(stored.region, stored.word), stored.region, stored.word);
   }
-  // Calls `visit(stored_word)` for each word of contended memory that some lane has written.
+  std::span<const StoredWord> touched() const { return words_; }
+  // Calls `visit(stored_word)` for each word of these modes that some lane has written since it
+  // last released them.
   template <typename Visit>
-  void ForEachContendedWrite(const Visit& visit) {
-    for (const uint32_t position : contended_writes_) visit(words_[position]);
+  void ForEachUnreleased(ir::Modes modes, const Visit& visit) {
+    for (const ir::Mode mode : modes) {
+      for (const uint32_t position : unreleased_[CoherentIndex(mode)]) visit(words_[position]);
+    }
   }
+  // The lanes in which the shader or the others have changed a region.
+  LaneMask Changed(const Region& region) const;
 
+  // The modes are coherent ones.
   void Release(ir::Modes modes, LaneMask lanes);
   // Lets the other invocations change memory.
   void Acquire(ir::Modes modes, LaneMask lanes);
@@ -104,7 +111,7 @@ class Memory {
     Words flips{};
     Words barriers{};
   };
-  static unsigned DriftIndex(ir::Mode mode) {
+  static unsigned CoherentIndex(ir::Mode mode) {
     return static_cast<unsigned>(mode) - static_cast<unsigned>(ir::Mode::kBuffer);
   }
 
@@ -124,11 +131,38 @@ class Memory {
   uint32_t word_count_ = 0;
   std::vector<uint32_t> positions_;  // For each word, 1 more than its position in `words_`, or 0.
   std::vector<StoredWord> words_;
-  std::vector<uint32_t> contended_writes_;  // Positions in `words_`.
   std::vector<uint8_t> image_bytes_;
   std::vector<uint8_t> image_undefined_;  // A lane mask for each of those.
-  std::array<Drift, 3> drifts_;           // Of buffer, shared and global memory.
+  // For buffer, shared and global memory.
+  std::array<std::vector<uint32_t>, 3> unreleased_;  // Positions in `words_`.
+  std::array<Drift, 3> drifts_;
   bool drifted_ = false;
 };
+
+inline ByteMask Memory::Put(StoredWord& stored, uint32_t offset, unsigned bytes, const Cell& value,
+                            LaneMask lanes) const {
+  const unsigned shift = offset % 4 * 8;
+  const uint32_t bits = LowBytes(bytes) << shift;
+  const ByteMask covered = EveryByte(lanes) & bits;
+  Cell moved = {value.bits << shift, value.marks << shift};
+  if (drifted_) moved = Drifted(moved, stored.region, stored.word);
+  stored.cell.bits ^= (stored.cell.bits ^ moved.bits) & Expand(lanes) & bits;
+  stored.cell.marks ^= (stored.cell.marks ^ moved.marks) & covered;
+  return covered;
+}
+
+inline void Memory::Write(uint32_t region, uint32_t offset, unsigned bytes, const Cell& value,
+                          LaneMask lanes) {
+  StoredWord& stored = Touch(region, offset / 4);
+  const ByteMask covered = Put(stored, offset, bytes, value, lanes);
+  Region& target = regions_[region];
+  if (target.contended && stored.unreleased == 0) {
+    unreleased_[CoherentIndex(target.mode)].push_back(
+        static_cast<uint32_t>(&stored - words_.data()));
+  }
+  target.written |= lanes;
+  stored.written |= covered;
+  stored.unreleased |= covered;
+}
 
 }  // namespace passdiff::interp

@@ -1,6 +1,7 @@
 // Pointers: an object, an offset and bounds, and how each kind of deref derives one from another.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -49,6 +50,23 @@ struct Place {
   void Break(Fault cause) {
     if (fault == Fault::kNone) fault = cause;
   }
+  void BoundBy(const Object& whole) {
+    begin = 0;
+    end = whole.size;
+  }
+  // Narrows the bounds to what lies at the place. A runtime-sized array reaches to their end.
+  void BoundBy(const ir::Type& part) {
+    begin = std::max(begin, offset);
+    if (part.is_array() && part.length == 0) return;
+    end = static_cast<uint32_t>(std::min<uint64_t>(end, uint64_t{offset} + part.size));
+  }
+  void MoveTo(uint64_t target) {
+    if (target > end) {
+      Break(Fault::kOutOfBounds);
+    } else {
+      offset = static_cast<uint32_t>(target);
+    }
+  }
   bool operator==(const Place&) const = default;
 };
 
@@ -57,9 +75,9 @@ struct Pointer {
   uint32_t count = 0;
   std::array<Place, kLanes> places;
 
-  void Add(const Place& place, LaneMask lanes) {
-    places[count] = place;
-    places[count++].lanes = static_cast<uint8_t>(lanes);
+  void Add(Place place, LaneMask lanes) {
+    place.lanes = static_cast<uint8_t>(lanes);
+    places[count++] = place;
   }
   const Place* begin() const { return places.data(); }
   const Place* end() const { return places.data() + count; }
@@ -73,8 +91,26 @@ bool BoundAsBytes(Place& place, const Object& object, const ir::TypeTable& types
 void Settle(Place& place, ir::TypeId type, const Object& object, const ir::TypeTable& types);
 
 // These take settled places.
-void StepToMember(Place& place, uint32_t member, const Object& object, const ir::TypeTable& types);
-void StepToElement(Place& place, uint64_t index, const ir::TypeTable& types);
+inline void StepToMember(Place& place, uint32_t member, const Object& object,
+                         const ir::TypeTable& types) {
+  const ir::Member& declared = types.Members(place.type)[member];
+  if (object.has_layout) place.BoundBy(object);
+  place.MoveTo(uint64_t{place.offset} + declared.offset);
+  place.type = declared.type;
+  if (!object.has_layout) place.BoundBy(types[place.type]);
+}
+
+inline void StepToElement(Place& place, uint64_t index, const ir::TypeTable& types) {
+  const ir::Type& array = types[place.type];
+  place.BoundBy(array);
+  place.type = array.element;
+  if (index >= (array.length != 0 ? array.length : UINT32_MAX)) {
+    place.Break(Fault::kOutOfBounds);
+  } else {
+    place.MoveTo(place.offset + index * array.step);
+  }
+}
+
 void StepAlong(Place& place, int64_t index, uint32_t stride, const ir::TypeTable& types);
 
 // Only a reference run holds a cast to the rules of reinterpretation and to its modes.

@@ -1,36 +1,25 @@
 #include "interp/program.h"
 
+#include <array>
+
 namespace passdiff::interp {
 namespace {
 
 using ir::Op;
 
-// How many of the first operands are derefs that the instruction follows and does not read.
-unsigned FollowedOperands(const ir::Function& function, const ir::Instruction& in) {
-  const auto operand = [&](unsigned index) {
-    return function[function.operands[in.first_operand + index].value].op;
-  };
-  switch (in.op) {
-    case Op::kDerefArray:
-    case Op::kDerefPtrAsArray:
-      // A constant index comes straight from the literals.
-      return operand(1) == Op::kConst ? 2 : 1;
-    case Op::kDerefCast:
-      return ir::IsDeref(operand(0)) ? 1 : 0;
-    case Op::kCopy:
-    case Op::kMemcpy:
-      return 2;
-    case Op::kDerefStruct:
-    case Op::kDerefWildcard:
-    case Op::kLoad:
-    case Op::kStore:
-    case Op::kAtomic:
-    case Op::kAtomicSwap:
-      return 1;
-    default:
-      return 0;
+// For each opcode, how many of its first operands it takes straight from a deref's pointer or a
+// constant's literal, so that these need no cells.
+constexpr auto kFollowedOperands = [] {
+  std::array<uint8_t, ir::kOpCount> counts{};
+  for (const Op op : {Op::kDerefCast, Op::kDerefStruct, Op::kDerefWildcard, Op::kLoad, Op::kStore,
+                      Op::kAtomic, Op::kAtomicSwap}) {
+    counts[static_cast<unsigned>(op)] = 1;
   }
-}
+  for (const Op op : {Op::kDerefArray, Op::kDerefPtrAsArray, Op::kCopy, Op::kMemcpy}) {
+    counts[static_cast<unsigned>(op)] = 2;
+  }
+  return counts;
+}();
 
 }  // namespace
 
@@ -55,27 +44,30 @@ void Program::DecodeFunction(const ir::Function& function, ir::FunctionId id, De
   loops_.assign(1, {});
   phis_.clear();
   uint32_t loop = 0;
+  uint32_t cells = cell_count_;
+  uint32_t pointers = pointer_count_;
   for (const ir::ValueId value : function.body.ids()) {
     const ir::Instruction& in = function[value];
+    const ir::OpClass op_class = ir::Info(in.op).op_class;
     Decoded& self = decoded[value.index()];
-    self = {.cell = cell_count_, .loop = loop, .shape = in.shape};
-    cell_count_ += self.cell_count();
+    self = {.cell = cells, .link = pointers, .loop = loop, .shape = in.shape};
+    cells += in.shape.components * CellsPerComponent(in.shape.bits);
+    pointers += op_class == ir::OpClass::kDeref ? 1 : 0;
     if (in.op == Op::kPhi) {
       phis_.push_back(value);
       continue;
     }
-    if (in.operand_count != 0) NoteUses(function, in, decoded);
-    if (ir::IsDeref(in.op)) {
-      self.link = pointer_count_++;
-    } else if (ir::IsMarker(in.op)) {
+    NoteUses(function, value, decoded);
+    if (op_class == ir::OpClass::kMarker) {
       loop = LinkMarker(in.op, value.index(), loop, decoded);
     } else if (in.op == Op::kDeclReg) {
       self.link = static_cast<uint32_t>(registers_.size());
       registers_.push_back({id, in.type});
-    } else if (in.op == Op::kResourceIndex) {
-      has_descriptors_ = true;
     }
+    has_descriptors_ |= in.op == Op::kResourceIndex;
   }
+  cell_count_ = cells;
+  pointer_count_ = pointers;
   for (const ir::ValueId phi : phis_) NotePhiUses(function, phi, decoded);
 }
 
@@ -94,14 +86,26 @@ uint32_t Program::LinkMarker(Op op, uint32_t position, uint32_t loop, Decoded* d
   return loops_[loop].outer;
 }
 
-void Program::NoteUses(const ir::Function& function, const ir::Instruction& in,
-                       Decoded* decoded) const {
-  const unsigned followed = FollowedOperands(function, in);
-  for (unsigned i = 0; i < in.operand_count; ++i) {
-    Decoded& used = decoded[function.operands[in.first_operand + i].value.index()];
-    used.is_read |= i >= followed;
-    used.outlives_loop |= loops_[used.loop].end != UINT32_MAX;
+inline void Program::NoteUses(const ir::Function& function, ir::ValueId user,
+                              Decoded* decoded) const {
+  const ir::Instruction& in = function[user];
+  const unsigned count = in.operand_count;
+  const unsigned followed = kFollowedOperands[static_cast<unsigned>(in.op)];
+  const ir::Operand* operands = function.operands.data() + in.first_operand;
+  const Loop* loops = loops_.data();
+  const auto note = [&](Decoded& used, unsigned position) {
+    used.is_read |= position >= followed;
+    used.outlives_loop |= loops[used.loop].end != UINT32_MAX;
+  };
+  // The count of operands is hard to predict, so the first two are noted whether they exist or not.
+  Decoded spare;
+  for (unsigned i = 0; i < 2; ++i) {
+    static constexpr ir::Operand kNone(ir::ValueId(0));
+    const ir::Operand* operand = i < count ? operands + i : &kNone;
+    Decoded* used = decoded + operand->value.index();
+    note(*(i < count ? used : &spare), i);
   }
+  for (unsigned i = 2; i < count; ++i) note(decoded[operands[i].value.index()], i);
 }
 
 void Program::NotePhiUses(const ir::Function& function, ir::ValueId phi, Decoded* decoded) const {

@@ -52,7 +52,7 @@ class Program {
   void DecodeFunction(const ir::Function& function, ir::FunctionId id, Decoded* decoded);
   // Returns the loop that the next instruction is in.
   uint32_t LinkMarker(ir::Op op, uint32_t position, uint32_t loop, Decoded* decoded);
-  void NoteUses(const ir::Function& function, const ir::Instruction& in, Decoded* decoded) const;
+  void NoteUses(const ir::Function& function, ir::ValueId user, Decoded* decoded) const;
   void NotePhiUses(const ir::Function& function, ir::ValueId phi, Decoded* decoded) const;
 
   std::vector<Decoded> decoded_;

@@ -32,32 +32,55 @@ Keys TakeEqual(Keys& keys, const Record::Key& key) {
   return equal;
 }
 
+// One run at one moment.
+struct Moment {
+  const Record& record;
+  Snapshot snapshot;
+  std::span<const Event> earlier;  // Their snapshots hold the written words that this one lacks.
+};
+
+// What a run holds in a word that only the other run's snapshot lists.
+Cell Unlisted(const Moment& moment, const Record::Key& key, const SeenWord& listed) {
+  for (size_t i = moment.earlier.size(); i-- > 0;) {
+    const Keys keys = moment.record.KeysOf(moment.earlier[i].released);
+    const auto found = std::lower_bound(keys.begin(), keys.end(), key);
+    if (found == keys.end() || key < *found) continue;
+    // The other invocations have flipped the same bits since then as in an unwritten word.
+    const SeenWord& last = moment.record.words[found->position];
+    return {last.value.bits ^ last.unwritten.bits ^ listed.unwritten.bits, last.value.marks};
+  }
+  return listed.unwritten;
+}
+
 // Several outputs may claim one word. Then each is compared with the one that starts where it does.
 const Cell& Counterpart(const SeenWord& word, const Record& after, Keys candidates) {
-  if (candidates.empty()) return word.unwritten;
   for (const Record::Key& key : candidates) {
     if (after.words[key.position].origin == word.origin) return after.words[key.position].value;
   }
   return after.words[candidates[0].position].value;
 }
 
-std::optional<Mismatch> CompareSnapshots(const Record& reference, Snapshot reference_snapshot,
-                                         const Record& after, Snapshot after_snapshot,
+std::optional<Mismatch> CompareSnapshots(const Moment& reference, const Moment& after,
                                          LaneMask lanes) {
-  Keys expected = reference.KeysOf(reference_snapshot);
-  Keys actual = after.KeysOf(after_snapshot);
+  Keys expected = reference.record.KeysOf(reference.snapshot);
+  Keys actual = after.record.KeysOf(after.snapshot);
   while (!expected.empty() || !actual.empty()) {
     const bool only_after = expected.empty() || (!actual.empty() && actual[0] < expected[0]);
     const Record::Key key = only_after ? actual[0] : expected[0];
     const Keys candidates = TakeEqual(actual, key);
     for (const Record::Key& listed : only_after ? candidates : TakeEqual(expected, key)) {
-      const SeenWord& word = (only_after ? after : reference).words[listed.position];
-      if (const std::optional<Mismatch> mismatch =
-              CompareWord(word, only_after ? word.unwritten : word.value,
-                          only_after ? word.value : Counterpart(word, after, candidates),
-                          lanes & reference.LanesSeeing(word))) {
-        return mismatch;
+      const SeenWord& word = (only_after ? after : reference).record.words[listed.position];
+      const LaneMask seeing = lanes & reference.record.LanesSeeing(word);
+      std::optional<Mismatch> mismatch;
+      if (only_after) {
+        mismatch = CompareWord(word, Unlisted(reference, key, word), word.value, seeing);
+      } else if (candidates.empty()) {
+        mismatch = CompareWord(word, word.value, Unlisted(after, key, word), seeing);
+      } else {
+        mismatch =
+            CompareWord(word, word.value, Counterpart(word, after.record, candidates), seeing);
       }
+      if (mismatch) return mismatch;
     }
   }
   return std::nullopt;
@@ -78,8 +101,9 @@ std::optional<Mismatch> CompareEvents(const Record& reference, const Record& aft
       return AtEvent(event.is_release && i < actual.size() ? actual[i] : event, lane);
     }
     if (event.is_release) {
-      if (const std::optional<Mismatch> mismatch =
-              CompareSnapshots(reference, event.released, after, actual[i].released, 1U << lane)) {
+      if (const std::optional<Mismatch> mismatch = CompareSnapshots(
+              {reference, event.released, std::span(expected).first(i)},
+              {after, actual[i].released, std::span(actual).first(i)}, 1U << lane)) {
         return mismatch;
       }
     } else if (event.defined && event.value != actual[i].value) {
@@ -136,7 +160,7 @@ std::optional<Mismatch> FindMismatch(const Record& reference, const Record& afte
                     .actual = after.discarded >> lane & 1};
   }
   if (const std::optional<Mismatch> mismatch =
-          CompareSnapshots(reference, reference.at_exit, after, after.at_exit, lanes)) {
+          CompareSnapshots({reference, reference.at_exit, {}}, {after, after.at_exit, {}}, lanes)) {
     return mismatch;
   }
   for (const unsigned lane : EachLane{lanes}) {

@@ -19,10 +19,11 @@ struct SeenWord {
   uint32_t origin = 0;  // As in InterfaceWord.
   ByteMask written = 0;
   Cell value;
-  Cell unwritten;  // What it stands for in a run that does not list it.
+  Cell unwritten;  // What it would hold now had the shader never written it.
 };
 
-// The words that some lane has written, at one moment: a range of Record::order.
+// A range of Record::order. At exit it has every word that some lane has written, and at a release
+// those written since the last.
 struct Snapshot {
   uint32_t first = 0;
   uint32_t count = 0;
