@@ -138,8 +138,7 @@ TEST(ProblemTest, StaleMetadataBreaksAContract) {
     return true;
   });
   EXPECT_EQ(problem.kind, Problem::Kind::kContract);
-  // Older validators do not check metadata.
-  EXPECT_EQ(problem.site.starts_with("stale metadata: "), kVersion > 2500) << problem.site;
+  EXPECT_TRUE(problem.site.starts_with("stale metadata: ")) << problem.site;
 }
 
 TEST(ProblemTest, ProgressMustSayWhatItPreserves) {

@@ -18,6 +18,12 @@
 // is the better match, and the template is never instantiated.
 // NOLINTBEGIN(readability-identifier-naming)
 
+template <typename Options>
+nir_shader* nir_shader_create(void* context, decltype(MESA_SHADER_COMPUTE) stage,
+                              const Options* options) {
+  return nir_shader_create(context, stage, options, nullptr);
+}
+
 template <typename Def>
 nir_instr* nir_def_instr(Def* def) {
   return def->parent_instr;
