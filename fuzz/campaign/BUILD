@@ -30,10 +30,10 @@ passdiff_library(
     name = "campaign",
     srcs = [
         "campaign.cc",
+        "journal.cc",
+        "journal.h",
         "keeper.cc",
         "keeper.h",
-        "ledger.cc",
-        "ledger.h",
         "runner.cc",
         "runner.h",
         "state.cc",

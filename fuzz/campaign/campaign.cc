@@ -9,8 +9,8 @@
 #include <ctime>
 #include <random>
 
+#include "fuzz/campaign/journal.h"
 #include "fuzz/campaign/keeper.h"
-#include "fuzz/campaign/ledger.h"
 #include "fuzz/process/child.h"
 
 namespace passdiff::fuzz {
@@ -22,7 +22,7 @@ constexpr unsigned kMaxKeeperDeaths = 8;
 
 class Supervisor {
  public:
-  Supervisor(RunState& state, Ledger& ledger) : state_(state), ledger_(ledger) {
+  Supervisor(RunState& state, Journal& journal) : state_(state), journal_(journal) {
     for (unsigned job = 0; job < state.options.jobs(); ++job) keepers_.push_back(Start(job));
   }
 
@@ -51,7 +51,7 @@ class Supervisor {
     job.ended_cpu_seconds +=
         job.keeper_cpu_seconds.exchange(0) + job.runner_cpu_seconds.exchange(0);
     if (++deaths_ > kMaxKeeperDeaths) {
-      ledger_.AddError("the engine keeps dying; the last time it " + DescribeEnd(status));
+      journal_.AddError("the engine keeps dying; the last time it " + DescribeEnd(status));
       state_.Stop();
     }
     if (state_.stopping()) return;
@@ -60,7 +60,7 @@ class Supervisor {
   }
 
   RunState& state_;
-  Ledger& ledger_;
+  Journal& journal_;
   std::vector<pid_t> keepers_;  // 0 for a job that has ended.
   unsigned deaths_ = 0;
 };
@@ -84,21 +84,21 @@ CampaignRecord RunCampaign(const CampaignOptions& options, const std::string& ru
   RunState state(options, folder.earlier().findings,
                  is_guided ? ListCorpus(folder.path()) : std::vector<std::string>(),
                  folder.scratch_path());
-  Ledger ledger(state, folder, observer, run_id);
-  Supervisor supervisor(state, ledger);
+  Journal journal(state, folder, observer, run_id);
+  Supervisor supervisor(state, journal);
 
   const double deadline = start + options.seconds.value_or(1e18);
   double next_save = start + 1;
   while (supervisor.Wait(deadline)) {
-    ledger.Update();
+    journal.Update();
     const double now = WallSeconds();
-    observer.Progress(now - start, ledger.run(), ledger.findings());
+    observer.Progress(now - start, journal.run(), journal.findings());
     if (now < next_save) continue;
-    ledger.Save();
+    journal.Save();
     next_save = now + kSaveSeconds;
   }
   folder.ClearScratch();
-  return ledger.Close();
+  return journal.Close();
 }
 
 }  // namespace passdiff::fuzz

@@ -1,4 +1,4 @@
-#include "fuzz/campaign/ledger.h"
+#include "fuzz/campaign/journal.h"
 
 #include <algorithm>
 
@@ -37,8 +37,8 @@ std::vector<std::string> NeverFired(const CampaignOptions& options, const RunRec
 
 }  // namespace
 
-Ledger::Ledger(RunState& state, const CampaignFolder& folder, CampaignObserver& observer,
-               std::string run_id)
+Journal::Journal(RunState& state, const CampaignFolder& folder, CampaignObserver& observer,
+                 std::string run_id)
     : state_(state),
       folder_(folder),
       observer_(observer),
@@ -52,7 +52,7 @@ Ledger::Ledger(RunState& state, const CampaignFolder& folder, CampaignObserver& 
   }
 }
 
-void Ledger::Update() {
+void Journal::Update() {
   for (; !state_.events[handled_events_].empty(); ++handled_events_) {
     const std::vector<std::string_view> fields = Unpack(state_.events[handled_events_]);
     Handle(FromField<Event>(fields[0]), std::span(fields).subspan(1));
@@ -63,7 +63,7 @@ void Ledger::Update() {
   if (timeline.empty() || run().cpu_seconds > timeline.back().cpu_seconds * 1.1) AddSample();
 }
 
-void Ledger::Save() {
+void Journal::Save() {
   TryWrite([&] {
     folder_.SaveRuns(record_.runs);
     for (; state_.options.saves_corpus && saved_entries_ < state_.corpus.size(); ++saved_entries_) {
@@ -72,7 +72,7 @@ void Ledger::Save() {
   });
 }
 
-CampaignRecord Ledger::Close() {
+CampaignRecord Journal::Close() {
   Update();
   AddSample();
   if (state_.flags->lost_event) AddError("the run stopped at more findings than it can hold");
@@ -92,13 +92,13 @@ CampaignRecord Ledger::Close() {
   return record_;
 }
 
-void Ledger::AddError(const std::string& text) {
+void Journal::AddError(const std::string& text) {
   if (std::ranges::count(run().errors, text) != 0) return;
   current().errors.push_back(text);
   observer_.Warn(text);
 }
 
-void Ledger::Handle(Event event, std::span<const std::string_view> fields) {
+void Journal::Handle(Event event, std::span<const std::string_view> fields) {
   switch (event) {
     case Event::kFinding: {
       FindingRecord finding = ParseFinding(fields[0], "a worker's finding");
@@ -117,7 +117,7 @@ void Ledger::Handle(Event event, std::span<const std::string_view> fields) {
   }
 }
 
-void Ledger::AddFinding(FindingRecord finding) {
+void Journal::AddFinding(FindingRecord finding) {
   const auto old = std::ranges::find(record_.findings, finding.id, &FindingRecord::id);
   const bool is_old = old != record_.findings.end();
   const FindingRecord& stored = (is_old ? *old : record_.findings.emplace_back()) =
@@ -126,7 +126,7 @@ void Ledger::AddFinding(FindingRecord finding) {
   observer_.Announce(stored, {.is_old = is_old, .saved = saved});
 }
 
-void Ledger::MarkReplayed(const std::string& id, bool still_fails) {
+void Journal::MarkReplayed(const std::string& id, bool still_fails) {
   FindingRecord& finding = *std::ranges::find(record_.findings, id, &FindingRecord::id);
   // That an unconfirmed case passes says nothing new, and a finding met in this run is open.
   const bool fixed = !still_fails && finding.status != FindingStatus::kUnconfirmed &&
@@ -136,7 +136,7 @@ void Ledger::MarkReplayed(const std::string& id, bool still_fails) {
   if (fixed) observer_.Announce(finding, {.is_old = true, .saved = true});
 }
 
-void Ledger::AddReason(Verdict verdict, std::string_view text, std::string_view case_text) {
+void Journal::AddReason(Verdict verdict, std::string_view text, std::string_view case_text) {
   Reason reason{.verdict = verdict, .text = std::string(text)};
   if (!case_text.empty()) TryWrite([&] { reason.file = folder_.SaveFault(text, case_text); });
   if (verdict == Verdict::kHarnessFault) {
@@ -146,7 +146,7 @@ void Ledger::AddReason(Verdict verdict, std::string_view text, std::string_view 
   current().reasons.push_back(std::move(reason));
 }
 
-void Ledger::GatherCounts() {
+void Journal::GatherCounts() {
   RunRecord& run = current();
   const TriageCounts triage = state_.triage.counts();
   run.cpu_seconds = state_.CpuSecondsOfJobs() + CpuSeconds() - start_cpu_seconds_;
@@ -176,12 +176,12 @@ void Ledger::GatherCounts() {
   }
 }
 
-void Ledger::AddSample() {
+void Journal::AddSample() {
   current().timeline.push_back({run().cpu_seconds, run().tally.cases,
                                 state_.corpus.coverage().CountEdges(), record_.findings.size()});
 }
 
-bool Ledger::TryWrite(const std::function<void()>& write) {
+bool Journal::TryWrite(const std::function<void()>& write) {
   try {
     write();
     return true;

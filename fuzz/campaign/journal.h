@@ -12,10 +12,10 @@
 
 namespace passdiff::fuzz {
 
-class Ledger {
+class Journal {
  public:
-  Ledger(RunState& state, const CampaignFolder& folder, CampaignObserver& observer,
-         std::string run_id);
+  Journal(RunState& state, const CampaignFolder& folder, CampaignObserver& observer,
+          std::string run_id);
 
   // Takes in the jobs' events and counts.
   void Update();
