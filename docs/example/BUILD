@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "COVERAGE_COPTS", "passdiff_library")
+load("//tools:cc.bzl", "COVERAGE_COPTS", "passdiff_binary", "passdiff_library")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -19,4 +19,22 @@ passdiff_library(
         "//passes:compiler",
         "//passes:ir_compiler",
     ],
+)
+
+passdiff_binary(
+    name = "passdiff",
+    srcs = ["main.cc"],
+    deps = [
+        ":compiler",
+        "//cli:program",
+        "//passes",
+    ],
+)
+
+sh_test(
+    name = "example_test",
+    size = "small",
+    srcs = ["example_test.sh"],
+    args = ["$(location :passdiff)"],
+    data = [":passdiff"],
 )
