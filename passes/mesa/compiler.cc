@@ -21,6 +21,16 @@ void RequireMetadata(nir_shader* shader) {
   nir_foreach_function_impl(impl, shader) nir_metadata_require(impl, kMetadata);
 }
 
+// A pass with no progress can spoil these, and must not leave the blame to the next one.
+bool HasInstructionMetadata(nir_shader* shader) {
+  nir_foreach_function_impl(impl, shader) {
+    if ((impl->valid_metadata & (nir_metadata_live_defs | nir_metadata_instr_index)) != 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // The check of NIR_PASS, that a pass with progress has said for each function what it preserves.
 // Drivers leave only the entry point before the passes that look at nothing else.
 bool SaysWhatItPreserves(nir_shader* shader, const Pass& pass) {
@@ -72,12 +82,14 @@ Status Mesa::RunAndValidate(const Step& step, bool& progress) {
   arguments_ = ArgumentsOf(step, shader_);
   options_.support_16bit_alu = arguments_.support_16bit_alu;
   bool says_what_it_preserves = true;
+  bool needs_validation = true;
   Status status = Guard(
       [&] {
         if (arguments_.metadata) RequireMetadata(shader_);
         nir_metadata_set_validation_flag(shader_);
         progress = step.pass->run(*this, step.arguments);
         says_what_it_preserves = !progress || SaysWhatItPreserves(shader_, *step.pass);
+        needs_validation = progress || HasInstructionMetadata(shader_);
       },
       verbose(), budget_);
   // An overflow can end in many ways, or in none, so it is named whatever else has happened.
@@ -87,7 +99,7 @@ Status Mesa::RunAndValidate(const Step& step, bool& progress) {
                    .taints = arena::Spilled()};
   }
   if (status) return status;
-  if (progress || arguments_.metadata) status = Validate(shader_, verbose(), budget_);
+  if (needs_validation) status = Validate(shader_, verbose(), budget_);
   if (status || says_what_it_preserves) return status;
   return Problem{.kind = Problem::Kind::kContract,
                  .site = "reports progress without saying what metadata it preserves"};

@@ -141,6 +141,20 @@ TEST(ProblemTest, StaleMetadataBreaksAContract) {
   EXPECT_TRUE(problem.site.starts_with("stale metadata: ")) << problem.site;
 }
 
+TEST(ProblemTest, MetadataFromAnEarlierPassIsCheckedWithoutProgress) {
+  const Pass first{.parameters = {{.name = "metadata"}},
+                   .run = [](Compiler&, const Arguments&) { return false; }};
+  const Pass second{.run = [](Compiler& compiler, const Arguments&) {
+    LastInstruction(compiler)->index = 0;
+    return false;
+  }};
+  ASSERT_FALSE(MesaCompiler().Load(Parse(kSum)));
+  bool progress = false;
+  ASSERT_FALSE(MesaCompiler().Run({&first, {1}}, progress));
+  EXPECT_EQ(MesaCompiler().Run({&second}, progress).value_or(Problem{}).kind,
+            Problem::Kind::kContract);
+}
+
 TEST(ProblemTest, ProgressMustSayWhatItPreserves) {
   const Problem problem = ProblemOf([](Compiler&, const Arguments&) { return true; });
   EXPECT_EQ(problem.kind, Problem::Kind::kContract);

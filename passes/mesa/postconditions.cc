@@ -14,8 +14,6 @@ using ir::Shader;
 using ir::ValueId;
 using ir::Variable;
 
-ir::Modes ModesIn(const Arguments& arguments) { return ir::Modes::FromBits(arguments[0]); }
-
 template <typename Test>
 size_t CountVariables(const Shader& shader, const Test& test) {
   return std::ranges::count_if(shader.variables, test);

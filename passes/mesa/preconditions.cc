@@ -25,8 +25,6 @@ constexpr std::string_view kLowerContinues = "mesa:lower_continue_constructs";
 constexpr std::string_view kInline =
     "mesa:inline_functions,mesa:opt_deref,mesa:remove_non_entrypoints";
 
-ir::Modes ModesIn(const Arguments& arguments) { return ir::Modes::FromBits(arguments[0]); }
-
 template <typename Test>
 bool NoVariable(const Shader& shader, const Test& test) {
   return std::ranges::none_of(shader.variables, test);

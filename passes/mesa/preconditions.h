@@ -6,6 +6,8 @@
 
 namespace passdiff::passes::mesa {
 
+inline ir::Modes ModesIn(const Arguments& arguments) { return ir::Modes::FromBits(arguments[0]); }
+
 Precondition NoLocalInitializers(std::string_view source);
 Precondition NoEntryPointInitializers();
 Precondition NoCalleeInitializers();
