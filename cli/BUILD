@@ -76,6 +76,7 @@ passdiff_library(
         "//ir:case_file",
         "//ir:text",
         "//passes",
+        "//passes/spirv:files",
         "//third_party:fmt",
         "//third_party:json",
     ],

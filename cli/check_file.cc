@@ -128,10 +128,11 @@ std::vector<CheckRow> CheckFile(const std::string& path, std::span<const CheckRe
                                 bool explain) {
   try {
     std::vector<CheckRow> rows;
-    for (auto& [entry_point, test_case, unsupported] : LoadCases(path)) {
+    std::vector<LoadedCase> cases = LoadCases(path);
+    for (auto& [entry_point, test_case, unsupported] : cases) {
       for (CheckRow& row : unsupported.empty() ? CheckCase(path, test_case, requests, explain)
                                                : std::vector<CheckRow>{{.reason = unsupported}}) {
-        row.entry_point = entry_point;
+        if (cases.size() > 1) row.entry_point = entry_point;
         rows.push_back(std::move(row));
       }
     }

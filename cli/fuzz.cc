@@ -7,6 +7,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/load.h"
 #include "cli/report.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/record_json.h"
@@ -52,6 +53,21 @@ fuzz::Engine ParseEngine(const std::string& name) {
   return *engine;
 }
 
+std::vector<ir::Case> LoadSeeds(const std::vector<std::string>& paths) {
+  std::vector<ir::Case> seeds;
+  for (const std::string& file : FindCases(paths)) {
+    for (LoadedCase& loaded : LoadCases(file)) {
+      if (loaded.unsupported.empty()) {
+        seeds.push_back(std::move(loaded.test_case));
+      } else {
+        fmt::print(stderr, "passdiff: {} is no seed: unsupported: {}\n", file, loaded.unsupported);
+      }
+    }
+  }
+  if (seeds.empty()) throw ir::InputError("none of the seeds is supported");
+  return seeds;
+}
+
 fuzz::CampaignOptions ReadOptions(const Arguments& arguments) {
   fuzz::CampaignOptions options;
   options.targets = passes::ParseTargets(arguments.List("PASS"), /*with_pipelines=*/true);
@@ -61,6 +77,7 @@ fuzz::CampaignOptions ReadOptions(const Arguments& arguments) {
   if (!options.cases && !options.seconds) options.seconds = kDefaultSeconds;
   options.size = arguments.Number("--size", 1, kMaxSize).value_or(options.size);
   options.seed = arguments.Number("--seed").value_or(std::random_device()());
+  if (arguments.Has("--seeds")) options.seeds = LoadSeeds(arguments.List("--seeds"));
   if (arguments.Has("--shard")) options.shard = ParseShard(arguments.Text("--shard"));
   options.triage.baseline = arguments.Text("--baseline");
   options.triage.known_folders = arguments.List("--known");
@@ -151,24 +168,26 @@ ExitStatus Fuzz(const Arguments& arguments) {
 
 Command FuzzCommand() {
   using enum Option::Count;
-  return {"fuzz",
-          "Fuzz passes: by default all of them, for 60 s, on all cores",
-          {
-              {"PASS", kAny, "", "A pass, a pipeline or a compiler. Each is tested on its own"},
-              {"--time", kOptional, "TIME", "How long, such as 30s, 10m or 8h"},
-              {"--cases", kOptional, "N", "How many cases, over all jobs and shards"},
-              {"--size", kOptional, "N", "The mean number of instructions (default 120)"},
-              {"-j,--jobs", kOptional, "N", "How many workers (default: one a core)"},
-              {"--seed", kOptional, "N", "With --engine random, a seed repeats the same cases"},
-              {"--engine", kOptional, "NAME", "libfuzzer (the default), afl or random"},
-              {"--out", kOptional, "DIR", "Keep the campaign here, and resume it if there is one"},
-              {"--known", kAny, "DIR", "More known bugs, which do not fail the run"},
-              {"--baseline", kOptional, "PROGRAM",
-               "Another build of passdiff. Only what it does not share fails the run"},
-              {"--fail-fast", kFlag, "", "Stop at the first new finding"},
-              {"--shard", kOptional, "I/N", "Run the Ith of N parts, counting from 0 or from 1"},
-          },
-          Fuzz};
+  return {
+      "fuzz",
+      "Fuzz passes: by default all of them, for 60 s, on all cores",
+      {
+          {"PASS", kAny, "", "A pass, a pipeline or a compiler. Each is tested on its own"},
+          {"--time", kOptional, "TIME", "How long, such as 30s, 10m or 8h"},
+          {"--cases", kOptional, "N", "How many cases, over all jobs and shards"},
+          {"--size", kOptional, "N", "The mean number of instructions (default 120)"},
+          {"-j,--jobs", kOptional, "N", "How many workers (default: one a core)"},
+          {"--seed", kOptional, "N", "With --engine random, a seed repeats the same cases"},
+          {"--seeds", kAny, "PATH", "Shaders, cases or folders that half of the cases start from"},
+          {"--engine", kOptional, "NAME", "libfuzzer (the default), afl or random"},
+          {"--out", kOptional, "DIR", "Keep the campaign here, and resume it if there is one"},
+          {"--known", kAny, "DIR", "More known bugs, which do not fail the run"},
+          {"--baseline", kOptional, "PROGRAM",
+           "Another build of passdiff. Only what it does not share fails the run"},
+          {"--fail-fast", kFlag, "", "Stop at the first new finding"},
+          {"--shard", kOptional, "I/N", "Run the Ith of N parts, counting from 0 or from 1"},
+      },
+      Fuzz};
 }
 
 }  // namespace passdiff::cli

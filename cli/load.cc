@@ -6,6 +6,7 @@
 
 #include "ir/binary.h"
 #include "ir/case_file.h"
+#include "ir/names.h"
 
 namespace passdiff::cli {
 namespace {
@@ -17,7 +18,7 @@ bool LooksLikeCase(const fs::path& file) {
   if (file.extension() == ".sir") return true;
   std::string start(16, '\0');
   std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  return ir::IsEncodedCase(start);
+  return ir::IsEncodedCase(start) || passes::spirv::FormatOf(file.native(), start);
 }
 
 std::vector<std::string> CasesBelow(const std::string& folder) {
@@ -35,17 +36,32 @@ std::vector<std::string> CasesBelow(const std::string& folder) {
 
 }  // namespace
 
-std::vector<LoadedCase> LoadCases(const std::string& path) {
+std::vector<LoadedCase> LoadCases(const std::string& path,
+                                  std::span<const ir::Specialization> constants) {
+  const std::string bytes = ir::ReadFile(path);
+  if (passes::spirv::FormatOf(path, bytes)) {
+    return passes::spirv::ReadShaderFile(path, bytes, constants);
+  }
+  if (!constants.empty()) throw ir::InputError(path + ": a case has no specialisation constants");
   std::vector<LoadedCase> cases(1);
-  cases.front().test_case = ir::ReadCase(path);
+  cases[0].test_case = ir::CaseFromBytes(bytes, path);
   return cases;
 }
 
-ir::Case LoadCase(const std::string& path) {
-  LoadedCase first = std::move(LoadCases(path).front());
-  if (!first.unsupported.empty())
-    throw ir::InputError(path + ": unsupported: " + first.unsupported);
-  return std::move(first.test_case);
+ir::Case LoadCase(const std::string& path, const std::string& entry,
+                  std::span<const ir::Specialization> constants) {
+  std::string names;
+  for (LoadedCase& loaded : LoadCases(path, constants)) {
+    const bool is_supported = loaded.unsupported.empty();
+    if (entry.empty() || entry == loaded.entry_point ||
+        (is_supported && entry == ir::NameOf(loaded.test_case.shader.stage))) {
+      if (is_supported) return std::move(loaded.test_case);
+      throw ir::InputError(path + ": unsupported: " + loaded.unsupported);
+    }
+    names += (names.empty() ? "" : ", ") + loaded.entry_point;
+  }
+  throw ir::InputError(path + " has no entry point '" + entry + "'" +
+                       (names.empty() ? "" : "; it has " + names));
 }
 
 std::vector<std::string> FindCases(const std::vector<std::string>& paths) {

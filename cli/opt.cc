@@ -29,7 +29,7 @@ ExitStatus Optimise(const Arguments& arguments) {
   if (passes::FindCompiler(pass) != nullptr) {
     throw ir::InputError(fmt::format("`opt` needs one pipeline, and '{}' is a compiler", pass));
   }
-  ir::Case test_case = LoadCase(arguments.Text("FILE"));
+  ir::Case test_case = LoadCase(arguments.Text("FILE"), arguments.Text("--entry"));
   if (!pass.empty()) test_case.pipeline = ir::ParsePipeline(pass);
   if (test_case.pipeline.empty()) throw ir::InputError("the file names no pass; give --pass");
 
@@ -60,6 +60,7 @@ Command OptCommand() {
               {"FILE", kRequired, "", "A case or a shader"},
               {"--pass", kOptional, "PASS",
                "The pipeline, in place of the case's own. Parameters left out take their defaults"},
+              kEntryOption,
           },
           Optimise};
 }

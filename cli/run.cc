@@ -10,12 +10,15 @@ namespace passdiff::cli {
 namespace {
 
 ExitStatus Run(const Arguments& arguments) {
-  ir::Case test_case = LoadCase(arguments.Text("FILE"));
+  std::optional<ir::Input> input;
+  std::vector<ir::Specialization> constants;
+  if (const std::string file = arguments.Text("--input"); !file.empty()) {
+    input = interp::ParseInput(ir::ReadFile(file), file, &constants);
+  }
+  ir::Case test_case = LoadCase(arguments.Text("FILE"), arguments.Text("--entry"), constants);
   std::vector<ir::Input>& vectors = test_case.inputs.vectors;
   vectors.resize(1);
-  if (const std::string file = arguments.Text("--input"); !file.empty()) {
-    vectors.front() = interp::ParseInput(ir::ReadFile(file), file);
-  }
+  if (input) vectors.front() = *std::move(input);
   interp::Interpreter interpreter;
   const interp::Outcome outcome =
       interpreter.RunReference(test_case.shader, test_case.inputs, {.alone = true}).outcomes[0];
@@ -33,6 +36,7 @@ Command RunCommand() {
           {
               {"FILE", kRequired, "", "A case or a shader"},
               {"--input", kOptional, "JSON_FILE", "The input, in place of the case's first one"},
+              kEntryOption,
           },
           Run};
 }

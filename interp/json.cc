@@ -69,6 +69,25 @@ void AddWords(ir::Slot slot, const Json& words, std::string_view where, ir::Inpu
   }
 }
 
+// A constant is a word, a bool, or a list of one or two words.
+std::vector<ir::Specialization> ParseSpecializations(const Json& constants) {
+  if (!constants.is_object()) throw InputError("specialization must be an object");
+  std::vector<ir::Specialization> result;
+  for (const auto& [key, value] : constants.items()) {
+    const std::string where = fmt::format("specialization[\"{}\"]", key);
+    const std::optional<uint32_t> id = ParseNumber(key);
+    if (!id) throw InputError(where + ": the key must be a constant's id");
+    const Json word = value.is_boolean() ? Json(value.get<bool>() ? 1U : 0U) : value;
+    ir::Input parsed;
+    AddWords({}, word.is_array() ? word : Json::array({word}), where, parsed);
+    std::vector<uint32_t>& words = parsed.given[0].words;
+    if (words.empty() || words.size() > 2) throw InputError(where + " must be one or two words");
+    words.resize(2);
+    result.push_back({*id, words[0] | uint64_t{words[1]} << 32});
+  }
+  return result;
+}
+
 void AddEntry(const std::string& key, const Json& value, ir::Input& input) {
   if (key == "specialization") return;
   if (key == "seed") {
@@ -101,7 +120,8 @@ std::string KeyOf(ir::Slot slot) {
 
 }  // namespace
 
-ir::Input ParseInput(std::string_view text, std::string_view file_name) {
+ir::Input ParseInput(std::string_view text, std::string_view file_name,
+                     std::vector<ir::Specialization>* constants) {
   const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
     if (depth > kMaxDepth) throw InputError("the JSON is nested too deeply");
     return true;
@@ -111,6 +131,9 @@ ir::Input ParseInput(std::string_view text, std::string_view file_name) {
     if (!json.is_object()) throw InputError("the input must be a JSON object");
     ir::Input input;
     for (const auto& [key, value] : json.items()) AddEntry(key, value, input);
+    if (constants != nullptr && json.contains("specialization")) {
+      *constants = ParseSpecializations(json["specialization"]);
+    }
     return input;
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", file_name, error.what()));

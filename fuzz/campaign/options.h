@@ -24,6 +24,7 @@ struct CampaignOptions {
   std::optional<uint64_t> cases;  // Over all jobs and all shards.
   uint32_t size = kDefaultSize;
   uint64_t seed = 0;
+  std::vector<ir::Case> seeds;  // The user's shaders, which a share of the cases start from.
   Shard shard;
   TriageOptions triage;  // Its workers are the jobs.
   bool fail_fast = false;

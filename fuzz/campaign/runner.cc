@@ -35,7 +35,7 @@ Runner::Runner(RunState& state, unsigned job)
       number_(job),
       job_(state.jobs[job]),
       recipe_(job_.recipe),
-      breeder_(state.options.targets, state.options.size),
+      breeder_(state.options.targets, state.options.size, state.options.seeds),
       schedule_(state.Accounts(job)),
       tallier_(state, job) {}
 

@@ -13,6 +13,7 @@ namespace {
 // Fresh cases switch features and patterns that no small edit reaches, so they stay a large share.
 constexpr uint32_t kMutantPercent = 50;
 constexpr uint32_t kCrossOverPercent = 25;  // Of the times that an engine offers a second parent.
+constexpr uint32_t kSeededPercent = 50;     // Of fresh cases, where the user gives seeds.
 constexpr uint32_t kMaxGrowth = 4;          // Of a mutant, in mean sizes.
 
 bool TryDecode(std::string_view bytes, ir::Case& test_case) {
@@ -41,7 +42,18 @@ bool Breeder::PrefersMutant(uint64_t seed) {
 }
 
 void Breeder::Generate(uint64_t seed, uint32_t target) {
-  generator_.Generate(seed, targets_[target], size_, case_);
+  Random random(ir::Mix(seed, "seeded"));
+  if (seeds_.empty() || !random.Percent(kSeededPercent)) {
+    return generator_.Generate(seed, targets_[target], size_, case_);
+  }
+  case_ = random.Pick(seeds_);
+  case_.notes.clear();
+  case_.spirv.idioms = random.Below(UINT16_MAX);
+  ChoosePipeline(random, targets_[target], case_.pipeline);
+  for (ir::Input& input : case_.inputs.vectors) input.seed = random.Bits();
+  for (uint32_t edits = random.Below(4); edits > 0; --edits) {
+    mutator_.Mutate(random.Bits(), targets_[target], case_);
+  }
 }
 
 std::optional<uint32_t> Breeder::Adopt(std::string_view bytes) {

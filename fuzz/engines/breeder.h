@@ -23,9 +23,11 @@ constexpr uint64_t FuelForBred(uint32_t instructions) {
 // Holds one case at a time, and keeps its storage.
 class Breeder {
  public:
-  // `size` is the mean number of instructions of a fresh case.
-  Breeder(std::span<const passes::Target> targets, uint32_t size)
-      : targets_(targets), size_(size) {}
+  // `size` is the mean number of instructions of a fresh case. Some fresh cases are one of `seeds`
+  // instead, as it is or edited.
+  Breeder(std::span<const passes::Target> targets, uint32_t size,
+          std::span<const ir::Case> seeds = {})
+      : targets_(targets), size_(size), seeds_(seeds) {}
 
   // Whether the case of this seed is to be a mutant, where there is a parent.
   static bool PrefersMutant(uint64_t seed);
@@ -48,6 +50,7 @@ class Breeder {
  private:
   std::span<const passes::Target> targets_;
   uint32_t size_;
+  std::span<const ir::Case> seeds_;
   Generator generator_;
   Mutator mutator_;
   ir::Case case_;

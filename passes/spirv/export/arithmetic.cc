@@ -91,6 +91,40 @@ constexpr Row kRows[] = {
     {Op::kUnpack32x16, kU, kU, spv::OpBitcast},
     {Op::kUnpack32x8, kU, kU, spv::OpBitcast},
     {Op::kUnpack64Low, kU, kU, spv::OpUConvert},
+    {Op::kFindLsb, kU, kU, spv::OpExtInst, GLSLstd450FindILsb},
+    {Op::kUFindMsb, kU, kU, spv::OpExtInst, GLSLstd450FindUMsb},
+    {Op::kIFindMsb, kS, kS, spv::OpExtInst, GLSLstd450FindSMsb},
+    {Op::kFSign, kF, kF, spv::OpExtInst, GLSLstd450FSign},
+    {Op::kFFract, kF, kF, spv::OpExtInst, GLSLstd450Fract},
+    {Op::kFRoundEven, kF, kF, spv::OpExtInst, GLSLstd450RoundEven},
+    {Op::kLdexp, kF, kF, spv::OpExtInst, GLSLstd450Ldexp},
+    {Op::kFFma, kF, kF, spv::OpExtInst, GLSLstd450Fma},
+    {Op::kFLerp, kF, kF, spv::OpExtInst, GLSLstd450FMix},
+    {Op::kFSqrt, kF, kF, spv::OpExtInst, GLSLstd450Sqrt},
+    {Op::kFRsq, kF, kF, spv::OpExtInst, GLSLstd450InverseSqrt},
+    {Op::kFExp2, kF, kF, spv::OpExtInst, GLSLstd450Exp2},
+    {Op::kFLog2, kF, kF, spv::OpExtInst, GLSLstd450Log2},
+    {Op::kFPow, kF, kF, spv::OpExtInst, GLSLstd450Pow},
+    {Op::kFSin, kF, kF, spv::OpExtInst, GLSLstd450Sin},
+    {Op::kFCos, kF, kF, spv::OpExtInst, GLSLstd450Cos},
+    {Op::kPackHalf, kF, kU, spv::OpExtInst, GLSLstd450PackHalf2x16},
+    {Op::kPackSnorm16, kF, kU, spv::OpExtInst, GLSLstd450PackSnorm2x16},
+    {Op::kPackSnorm8, kF, kU, spv::OpExtInst, GLSLstd450PackSnorm4x8},
+    {Op::kPackUnorm16, kF, kU, spv::OpExtInst, GLSLstd450PackUnorm2x16},
+    {Op::kPackUnorm8, kF, kU, spv::OpExtInst, GLSLstd450PackUnorm4x8},
+    {Op::kUnpackHalf, kU, kF, spv::OpExtInst, GLSLstd450UnpackHalf2x16},
+    {Op::kUnpackSnorm16, kU, kF, spv::OpExtInst, GLSLstd450UnpackSnorm2x16},
+    {Op::kUnpackSnorm8, kU, kF, spv::OpExtInst, GLSLstd450UnpackSnorm4x8},
+    {Op::kUnpackUnorm16, kU, kF, spv::OpExtInst, GLSLstd450UnpackUnorm2x16},
+    {Op::kUnpackUnorm8, kU, kF, spv::OpExtInst, GLSLstd450UnpackUnorm4x8},
+    {Op::kBitCount, kU, kU, spv::OpBitCount},
+    {Op::kBitfieldReverse, kU, kU, spv::OpBitReverse},
+    {Op::kFDot2, kF, kF, spv::OpDot},
+    {Op::kFDot3, kF, kF, spv::OpDot},
+    {Op::kFDot4, kF, kF, spv::OpDot},
+    {Op::kFQuantize, kF, kF, spv::OpQuantizeToF16},
+    {Op::kFMod, kF, kF, spv::OpFMod},
+    {Op::kFRem, kF, kF, spv::OpFRem},
 };
 
 Scalar ScalarFor(Kind kind, unsigned bits) {
@@ -182,6 +216,20 @@ void FunctionExporter::Alu(ValueId id) {
     case Op::kPack64Split:
     case Op::kUnpack64High:
       return HighWord(id);
+    case Op::kAllEqual2:
+    case Op::kAllEqual3:
+    case Op::kAllEqual4:
+      return CompareVectors(id, /*all_equal=*/true);
+    case Op::kAnyUnequal2:
+    case Op::kAnyUnequal3:
+    case Op::kAnyUnequal4:
+      return CompareVectors(id, /*all_equal=*/false);
+    case Op::kIMulWide:
+    case Op::kUMulWide:
+      return MultiplyWide(id);
+    case Op::kFRcp:
+    case Op::kSLt:
+      return WithOne(id);
     default:
       return AluFromTable(id);
   }
@@ -207,10 +255,13 @@ void FunctionExporter::AluFromTable(ValueId id) {
     operands.push_back(IsShift(alu.op) && i == 1 ? ShiftCount(id) : Argument(id, i, scalar));
   }
   const Scalar result = ScalarFor(resolve(row->result), alu.shape.bits);
+  spv::Op op = bits == 1 ? static_cast<spv::Op>(row->variant) : row->spirv;
   if (Info(alu.op).converts && row->operands == row->result && bits == alu.shape.bits) {
-    return Define(id, operands[0], result);
+    if (row->result != kF) return Define(id, operands[0], result);
+    // SPIR-V converts only between widths. A product treats NaNs as a conversion does.
+    op = spv::OpFMul;
+    operands.push_back(declare_.Splat(result, alu.shape.components, FloatOne(bits)));
   }
-  const spv::Op op = bits == 1 ? static_cast<spv::Op>(row->variant) : row->spirv;
   Define(id, Emit(op, declare_.Vector(result, alu.shape.components), operands), result);
   if (alu.exact && row->result == kF)
     module_.Decorate(values_[id].id, spv::DecorationNoContraction);
@@ -270,6 +321,41 @@ void FunctionExporter::MultiplyHigh(ValueId id) {
                        module_.Type(spv::OpTypeStruct, {half, half}),
                        {Argument(id, 0, scalar), Argument(id, 1, scalar)});
   Define(id, Emit(spv::OpCompositeExtract, half, {both, 1}), scalar);
+}
+
+void FunctionExporter::MultiplyWide(ValueId id) {
+  const Kind kind = function_[id].op == Op::kIMulWide ? kS : kU;
+  const Id wide = declare_.Vector(ScalarFor(kind, 64), function_[id].shape.components);
+  const auto widened = [&](unsigned operand) {
+    return Emit(kind == kS ? spv::OpSConvert : spv::OpUConvert, wide,
+                {Argument(id, operand, ScalarFor(kind, 32))});
+  };
+  Define(id, Emit(spv::OpIMul, wide, {widened(0), widened(1)}), ScalarFor(kind, 64));
+}
+
+void FunctionExporter::CompareVectors(ValueId id, bool all_equal) {
+  const Scalar scalar = ir::UnsignedScalar(function_[function_.OperandValue(id, 0)].shape.bits);
+  const Id differences = Emit(scalar == Scalar::kBool ? spv::OpLogicalNotEqual : spv::OpINotEqual,
+                              declare_.Vector(Scalar::kBool, function_[id].OperandWidth(0)),
+                              {Argument(id, 0, scalar), Argument(id, 1, scalar)});
+  const Id truth = declare_.Vector(Scalar::kBool);
+  const Id any = Emit(spv::OpAny, truth, {differences});
+  Define(id, all_equal ? Emit(spv::OpLogicalNot, truth, {any}) : any, Scalar::kBool);
+}
+
+// A reciprocal, or a comparison that gives 1.0 or 0.0.
+void FunctionExporter::WithOne(ValueId id) {
+  const ir::Shape shape = function_[id].shape;
+  const Scalar scalar = ScalarFor(kF, shape.bits);
+  const Id type = declare_.Vector(scalar, shape.components);
+  const Id one = declare_.Splat(scalar, shape.components, FloatOne(shape.bits));
+  const Id first = Argument(id, 0, scalar);
+  if (function_[id].op == Op::kFRcp)
+    return Define(id, Emit(spv::OpFDiv, type, {one, first}), scalar);
+  const Id less = Emit(spv::OpFOrdLessThan, declare_.Vector(Scalar::kBool, shape.components),
+                       {first, Argument(id, 1, scalar)});
+  Define(id, Emit(spv::OpSelect, type, {less, one, declare_.Splat(scalar, shape.components, 0)}),
+         scalar);
 }
 
 // Takes the high word of a 64-bit value, or makes such a value from two words.

@@ -153,6 +153,9 @@ class FunctionExporter {
   void FromBool(ValueId id);
   Id IsNotZero(Id value, ir::Scalar scalar, unsigned components);
   void MultiplyHigh(ValueId id);
+  void MultiplyWide(ValueId id);
+  void CompareVectors(ValueId id, bool all_equal);
+  void WithOne(ValueId id);
   void HighWord(ValueId id);
 
   // places.cc
