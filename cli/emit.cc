@@ -1,5 +1,6 @@
 // `emit`: writes a case for use without passdiff.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +12,8 @@
 #include "fuzz/emit/nir_test_writer.h"
 #include "ir/case_file.h"
 #include "ir/text.h"
+#include "passes/pipeline.h"
+#include "passes/spirv/reproducer.h"
 
 namespace passdiff::cli {
 namespace {
@@ -29,8 +32,36 @@ std::string NirTest(const ir::Case& test_case, std::string_view name) {
   return std::move(test.source);
 }
 
+std::vector<passes::Step> StepsOf(const ir::Case& test_case) {
+  std::vector<passes::OpenStep> open;
+  passes::Bind(test_case.pipeline, open);
+  std::vector<passes::Step> steps(open.size());
+  std::ranges::transform(open, steps.begin(), &passes::OpenStep::step);
+  return steps;
+}
+
+std::string SpirvTest(const ir::Case& test_case, std::string_view /*name*/) {
+  return passes::spirv::MakeOptTest(test_case, StepsOf(test_case));
+}
+
+std::string SpirvBinary(const ir::Case& test_case, std::string_view /*name*/) {
+  passes::spirv::Reproducer reproducer =
+      passes::spirv::MakeReproducer(test_case, StepsOf(test_case));
+  fmt::print(stderr, "passdiff: run it with: spirv-opt {} FILE -o out.spv\n", reproducer.options);
+  return std::move(reproducer.binary);
+}
+
+std::string SpirvAssembly(const ir::Case& test_case, std::string_view /*name*/) {
+  const passes::spirv::Reproducer reproducer =
+      passes::spirv::MakeReproducer(test_case, StepsOf(test_case));
+  return fmt::format("{}; spirv-opt {}\n", reproducer.assembly, reproducer.options);
+}
+
 constexpr auto kFormats = std::to_array<Format>({
     {"nir-test", NirTest},
+    {"spirv-test", SpirvTest},
+    {"spirv", SpirvBinary, false},
+    {"spirv-asm", SpirvAssembly},
 });
 
 const Format& FindFormat(std::string_view name) {
@@ -53,7 +84,11 @@ ExitStatus Emit(const Arguments& arguments) {
   if (output.empty() && arguments.json() && !format.is_text) {
     throw ir::InputError(fmt::format("--as {} is binary, so --json needs --output", format.name));
   }
-  ir::Case test_case = LoadCase(path);
+  if (output.empty() && !format.is_text && isatty(STDOUT_FILENO) != 0) {
+    throw ir::InputError(
+        fmt::format("--as {} is binary: give --output, or use spirv-asm", format.name));
+  }
+  ir::Case test_case = LoadCase(path, arguments.Text("--entry"));
   if (arguments.Has("--pass")) test_case.pipeline = ir::ParsePipeline(arguments.Text("--pass"));
   const std::string bytes = format.write(test_case, StemOf(path));
   if (output.empty()) {
@@ -73,8 +108,11 @@ Command EmitCommand() {
           "Write a case as a test or a module that needs no passdiff",
           {
               {"FILE", kRequired, "", "A case or a shader"},
-              {"--as", kRequired, "FORMAT", "nir-test: a GoogleTest for Mesa's tree"},
+              {"--as", kRequired, "FORMAT",
+               "nir-test: a GoogleTest for Mesa's tree. spirv-test: one for SPIRV-Tools' tree. "
+               "spirv, spirv-asm: the module for spirv-opt, as a binary or as assembly"},
               {"--pass", kOptional, "PASS", "The pipeline, in place of the case's own"},
+              kEntryOption,
               {"-o,--output", kOptional, "FILE", "Where to write, in place of standard output"},
           },
           Emit};

@@ -43,7 +43,7 @@ fuzz::ReduceOptions KeepingTheBest(const std::string& output) {
 ExitStatus Reduce(const Arguments& arguments) {
   const std::string file = arguments.Text("FILE");
   const std::string output = arguments.Text("--output");
-  ir::Case test_case = LoadCase(file);
+  ir::Case test_case = LoadCase(file, arguments.Text("--entry"));
   if (arguments.Has("--pass")) test_case.pipeline = ir::ParsePipeline(arguments.Text("--pass"));
   if (test_case.pipeline.empty())
     throw ir::InputError(file + " names no pass: give one with --pass");
@@ -96,6 +96,7 @@ Command ReduceCommand() {
           "Shrink a failing case. Ctrl-C keeps the best result so far",
           {{"FILE", kRequired, "", "A case, a shader or an engine's crash file"},
            {"--pass", kOptional, "PASS", "The pipeline, in place of the case's own"},
+           kEntryOption,
            {"-o,--output", kRequired, "FILE", "Where the reduced case goes"}},
           Reduce};
 }

@@ -50,9 +50,10 @@ const Result& Oracle::Check(const ir::Case& test_case, const OracleOptions& opti
   options_ = options;
   passes::Bind(test_case.pipeline, steps_);
   CheckSteps();
-  if (!result_.failure || result_.taints || result_.failure->pass->parts.empty()) return result_;
+  if (!result_.failure || result_.failure->pass->parts.empty()) return result_;
 
   // The blame goes to one of the parts, if they fail on their own as well.
+  const bool was_tainted = result_.taints;
   const std::vector<passes::OpenStep> whole = std::exchange(steps_, {});
   for (const passes::OpenStep& open : whole) {
     const std::string_view parts = open.step.pass->parts;
@@ -67,6 +68,7 @@ const Result& Oracle::Check(const ir::Case& test_case, const OracleOptions& opti
     steps_ = whole;
     CheckSteps();
   }
+  result_.taints |= was_tainted;
   return result_;
 }
 

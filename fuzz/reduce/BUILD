@@ -35,6 +35,8 @@ passdiff_library(
         "branches.cc",
         "cost.cc",
         "cost.h",
+        "detach.cc",
+        "detach.h",
         "functions.cc",
         "inputs.cc",
         "instructions.cc",

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fuzz/reduce/cost.h"
+#include "fuzz/reduce/detach.h"
 #include "fuzz/reduce/reductions.h"
 #include "fuzz/reduce/sweep.h"
 #include "ir/binary.h"
@@ -216,10 +217,19 @@ bool FailsAlike(const Report& original, const Report& report) {
 
 std::optional<Reduced> Reduce(Checker& checker, const ir::Case& test_case,
                               const ReduceOptions& options) {
-  const std::optional<Report> report = FailAfresh(checker, test_case);
+  std::optional<Report> report = FailAfresh(checker, test_case);
   if (!report) return std::nullopt;
   ir::Case start = test_case;
   if (!report->steps.empty()) start.pipeline = report->steps;
+  if (start.spirv.HasModuleFor(start.shader)) {
+    const auto fails = [&](const ir::Case& detached) {
+      Report again = checker.Check(detached, {.with_shaders = true});
+      if (!FailsAlike(*report, again)) return false;
+      report = std::move(again);
+      return true;
+    };
+    start = Detach(start, fails).value_or(start);
+  }
 
   // Where one candidate corrupts the heap unnoticed, a later one fails for no fault of its own.
   for (const auto processes : {Reducer::Processes::kShared, Reducer::Processes::kOneForEachCheck}) {

@@ -7,6 +7,8 @@ passdiff_library(
     srcs = [
         "diff.cc",
         "explanation.cc",
+        "through_spirv.cc",
+        "through_spirv.h",
         "wrong_load.cc",
         "wrong_load.h",
     ],
@@ -22,6 +24,7 @@ passdiff_library(
         "//ir",
         "//ir:binary",
         "//ir:text",
+        "//ir:verify",
         "//passes",
         "//passes:trap",
         "//third_party:fmt",

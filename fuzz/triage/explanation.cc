@@ -11,6 +11,7 @@
 #include "fuzz/process/message.h"
 #include "fuzz/reduce/reducer.h"
 #include "fuzz/triage/diff.h"
+#include "fuzz/triage/through_spirv.h"
 #include "fuzz/triage/wrong_load.h"
 #include "ir/binary.h"
 #include "ir/text.h"
@@ -148,6 +149,8 @@ std::optional<Explanation> Explain(const ir::Case& test_case, Depth depth) {
   if (!stack.empty()) Add(explanation, "Stack", passes::Symbolize(stack));
   ir::Case before;
   ir::Decode(fields[kBefore], before);
+  Add(explanation, "Through SPIR-V, in a driver's order",
+      DescribeThroughSpirv(test_case, passes::PassNamed(before.pipeline.back().name)));
   for (const bool run_pass : {false, true}) {
     Add(explanation,
         run_pass ? "The compiler's print-out after the pass"

@@ -2,6 +2,7 @@ load("//tools:cc.bzl", "passdiff_library")
 
 package(default_visibility = [
     "//bench:__subpackages__",
+    "//corpus:__subpackages__",
     "//passes:__subpackages__",
 ])
 

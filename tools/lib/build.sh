@@ -10,13 +10,18 @@ source "$ROOT/tools/lib/packages.sh"
 STATE=$CACHE/checkouts/$(sha256sum <<<"$ROOT" | cut -c-16)
 readonly STATE
 
-# Refuses a bad variable before anything is installed, and makes PASSDIFF_MESA absolute.
+# Refuses a bad variable before anything is installed, and makes the paths absolute.
 read_environment() {
   case ${PASSDIFF_SANITIZE:-0} in
     0) BAZEL_FLAGS=() ;;
     1) BAZEL_FLAGS=(--config=sanitize) ;;
     *) die "$EXIT_USAGE" "PASSDIFF_SANITIZE must be 0 or 1, not '$PASSDIFF_SANITIZE'" ;;
   esac
+  if [[ ${PASSDIFF_SPIRV_TOOLS:-} ]]; then
+    [[ -f $PASSDIFF_SPIRV_TOOLS/include/spirv-tools/optimizer.hpp ]] || die "$EXIT_USAGE" \
+      "PASSDIFF_SPIRV_TOOLS=$PASSDIFF_SPIRV_TOOLS has no include/spirv-tools/optimizer.hpp"
+    PASSDIFF_SPIRV_TOOLS=$(realpath -- "$PASSDIFF_SPIRV_TOOLS")
+  fi
   [[ ${PASSDIFF_MESA:-none} != none ]] || return 0
   local file major
   for file in src/compiler/nir/nir.h VERSION; do
