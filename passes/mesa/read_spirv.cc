@@ -19,7 +19,7 @@ void KeepError(void* error, nir_spirv_debug_level level, size_t /*offset*/, cons
   std::string_view cause = message;
   for (int line = 0; line < 2; ++line) cause.remove_prefix(cause.find('\n') + 1);
   cause = cause.substr(0, cause.find('\n'));
-  *static_cast<std::string*>(error) = cause.substr(cause.rfind("    ", 0) == 0 ? 4 : 0);
+  *static_cast<std::string*>(error) = cause.substr(cause.starts_with("    ") ? 4 : 0);
 }
 
 // The address formats are those of most Vulkan drivers.
