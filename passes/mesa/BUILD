@@ -59,6 +59,7 @@ passdiff_library(
     srcs = [
         "call.cc",
         "compiler.cc",
+        "control_preconditions.cc",
         "pass_table.cc",
         "pass_table.h",
         "pipelines.cc",

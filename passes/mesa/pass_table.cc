@@ -52,7 +52,7 @@ Pass OptLargeConstants() {
                      Number("support_16bit_alu", "The compiler option of that name", 1, {0, 1})},
       .preconditions = {NoEntryPointInitializers(),
                         NoEntryPointCopies("nir_opt_large_constants.c asserts it"),
-                        NoGenericLocals()},
+                        NoGenericLocals(), LocalBoolsHaveOneBit()},
       .postconditions = {OnlyLargeConstantsMove()},
       .needs = kTables,
       .likes = {kDynamicIndices, kMaskedStores, kStructs, kMatrices, kBools, kSmallBits, kWideBits,
@@ -80,7 +80,8 @@ Pass LowerConstArraysToUniforms() {
 Pass SplitPerMemberStructs() {
   return {.name = "mesa:split_per_member_structs",
           .summary = "Splits interface blocks into a variable for each member",
-          .preconditions = {NoPerMemberInitializers(), PerMemberCopiesAreSplit()},
+          .preconditions = {NoPerMemberInitializers(), PerMemberCopiesAreSplit(),
+                            NoPointerToPerMemberBlock()},
           .postconditions = {NoPerMemberBlockIsLeft()},
           .needs = {kGraphics, kPerMemberBlocks},
           .likes = {kStructs, kDynamicIndices, kCopies, kWildcards},
@@ -114,7 +115,8 @@ Pass SplitArrayVars() {
       .preconditions =
           {NoInitializersInModes("radv_shader.c lowers them first; the new variables get none"),
            NoPointeesInModes(),
-           CopiesAreSplitInModes("nir_split_vars.c: mark_array_deref_used expects whole paths")},
+           CopiesAreSplitInModes("nir_split_vars.c: mark_array_deref_used expects whole paths"),
+           NoWildcardOverComponents()},
       .postconditions = {OtherModesAreKept("brw_nir.c splits only locals")},
       .likes = {kVectorArrays, kCopies, kWildcards, kDynamicIndices, kMatrices, kComponentDerefs,
                 kExplicitLayout, kOutOfBounds, kPrivates, kDeadCode},
@@ -249,7 +251,8 @@ Pass RemoveDeadVariables() {
       .summary = "Removes unused variables, and the stores to those that nothing reads",
       .parameters = {Modes(kAllModes,
                            {kTemporaryModes, kAllModes, kLocalOrShared | kInOut, Mode::kFunction})},
-      .preconditions = {NoOutputInitializersInModes(), PointerInitializersStayValid()},
+      .preconditions = {NoOutputInitializersInModes(), PointerInitializersStayValid(),
+                        AliasedSharedAreBlocks()},
       .postconditions = {OtherModesAreKept(
           "spirv_to_nir.c leaves out the modes whose variables must stay")},
       .keeps_shared = false,

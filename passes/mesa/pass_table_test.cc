@@ -88,6 +88,14 @@ const std::vector<BrokenPrecondition> kBrokenPreconditions = {
     {"no mode_is tells",
      "stage kernel\nprivate @a: u32\nfunction main() {\n"
      "%p = deref_cast @a modes=function+private; %is = mode_is %p modes=private }"},
+    {"no wildcard stands", "function main() { var @a: u32x2; var @b: u32x2; copy @a[*], @b[*] }"},
+    {"shared variables that overlap",
+     "block B { a: u32 offset=0 }\nshared @s: B[1 stride=4] qualifiers=aliased\n"
+     "function main() { }"},
+    {"local bools are loaded", "function main() { var @a: bool; %a: u32 = load @a }"},
+    {"a per-member block is neither",
+     "stage vertex\nblock V { a: u32 }\noutput @v: V { member location=0 }\n"
+     "function main() { %p = deref_cast @v; store %p.a, 1 }"},
     {"each pointer-as-array",
      "function main() { var @a: u32[2]\n"
      "%p = deref_ptr_as_array @a[0], 1; store %p, 1 }"},

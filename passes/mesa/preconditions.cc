@@ -2,7 +2,6 @@
 
 #include "ir/deref.h"
 #include "passes/conditions.h"
-#include "passes/mesa/version.h"
 
 namespace passdiff::passes::mesa {
 namespace {
@@ -21,7 +20,6 @@ constexpr std::string_view kLowerLocalInitializers =
     "mesa:lower_variable_initializers(modes=function)";
 constexpr std::string_view kSplitCopies = "mesa:split_var_copies";
 constexpr std::string_view kLowerCopies = "mesa:lower_var_copies";
-constexpr std::string_view kLowerContinues = "mesa:lower_continue_constructs";
 constexpr std::string_view kInline =
     "mesa:inline_functions,mesa:opt_deref,mesa:remove_non_entrypoints";
 
@@ -105,6 +103,14 @@ bool MisusesLocal(const Shader& shader, const Function& function, ValueId id) {
     }
   }
   return false;
+}
+
+// Whether the value points to a per-member block, or to an array of them.
+bool IsPerMemberBlock(const Shader& shader, const Function& function, ValueId id) {
+  const ir::VariableId variable = VariableOf(function, id);
+  return variable && !shader.variables[variable].members.empty() &&
+         shader.types.WithoutArrays(function[id].type) ==
+             shader.types.WithoutArrays(shader.variables[variable].type);
 }
 
 }  // namespace
@@ -236,15 +242,25 @@ Precondition PerMemberCopiesAreSplit() {
             return !AnyInstruction(shader, [&](const Function& function, ValueId id) {
               if (function[id].op != Op::kCopy) return false;
               return std::ranges::any_of(function.Operands(id), [&](const ir::Operand& side) {
-                const ir::VariableId variable = VariableOf(function, side.value);
-                return variable && !shader.variables[variable].members.empty() &&
-                       shader.types.WithoutArrays(function[side.value].type) ==
-                           shader.types.WithoutArrays(shader.variables[variable].type);
+                return IsPerMemberBlock(shader, function, side.value);
               });
             });
           },
           kSplitCopies, kAggregateCopies,
           "vk_nir.c and radv_shader.c call nir_split_var_copies just before it"};
+}
+
+Precondition NoWildcardOverComponents() {
+  return {"no wildcard stands for the components of a vector",
+          [](const Shader& shader, const Arguments&) {
+            return !AnyInstruction(shader, [&](const Function& function, ValueId id) {
+              return function[id].op == Op::kDerefWildcard &&
+                     shader.types[DerefOf(function, id).type].is_leaf();
+            });
+          },
+          {},
+          {},
+          "nir_builder.h: nir_build_deref_array_wildcard asserts it"};
 }
 
 Precondition NoCopies() {
@@ -265,42 +281,6 @@ Precondition NoEntryPointCopies(std::string_view source) {
           source};
 }
 
-Precondition NoContinueConstructs(std::string_view source) {
-  return {"no loop has a continue construct",
-          [](const Shader& shader, const Arguments&) {
-            return !AnyInstruction(shader, [](const Function& function, ValueId id) {
-              const Op op = function[id].op;
-              return op == Op::kContinuing || (kContinueNeedsConstruct && op == Op::kContinue);
-            });
-          },
-          kLowerContinues, kContinues, source};
-}
-
-Precondition NoCalls() {
-  return {"the entry point has no calls",
-          [](const Shader& shader, const Arguments&) {
-            return !HasOp(shader.functions[shader.entry], Op::kCall);
-          },
-          "mesa:inline_functions",
-          {},
-          "nir_functions.c: step 5 of the comment on nir_inline_functions"};
-}
-
-Precondition NoCalleeReturns() {
-  return {"no callee has a return",
-          [](const Shader& shader, const Arguments&) { return !HelperHasOp(shader, Op::kReturn); },
-          "mesa:lower_returns", kEarlyReturns,
-          "nir_functions.c: nir_inline_function_impl asserts it"};
-}
-
-Precondition NoCalleeRegisters() {
-  return {"no callee has registers",
-          [](const Shader& shader, const Arguments&) { return !HelperHasOp(shader, Op::kDeclReg); },
-          {},
-          {},
-          "nir_validate.c demands that a register is declared in the first block"};
-}
-
 Precondition NoAliasedSharedInModes() {
   return {"if shared is among the modes, shared variables do not overlap",
           [](const Shader& shader, const Arguments& arguments) {
@@ -312,6 +292,19 @@ Precondition NoAliasedSharedInModes() {
           {},
           kAliasedBuffers,
           "nir_split_vars.c: init_field_for_type gives each member memory of its own"};
+}
+
+Precondition AliasedSharedAreBlocks() {
+  return {"shared variables that overlap are blocks",
+          [](const Shader& shader, const Arguments&) {
+            return NoVariable(shader, [&](const Variable& variable) {
+              return variable.mode() == Mode::kShared && !shader.types[variable.type].is_block &&
+                     variable.decorations.qualifiers.Has(ir::Qualifier::kAliased);
+            });
+          },
+          {},
+          {},
+          "vtn_variables.c sets aliased_shared_memory on interface types alone"};
 }
 
 Precondition NoGenericLocals() {
@@ -410,6 +403,42 @@ Precondition BoolsFitRegisters() {
           {},
           kBools,
           "brw_nir.c passes 32 only after nir_lower_bool_to_int32"};
+}
+
+Precondition LocalBoolsHaveOneBit() {
+  return {"local bools are loaded and stored as one bit",
+          [](const Shader& shader, const Arguments&) {
+            return !AnyInstruction(shader, [&](const Function& function, ValueId id) {
+              const Op op = function[id].op;
+              if (op != Op::kLoad && op != Op::kStore) return false;
+              const ir::Instruction& deref = DerefOf(function, id);
+              const ValueId value = op == Op::kLoad ? id : function.OperandValue(id, 1);
+              return deref.modes.Has(Mode::kFunction) && function[value].shape.bits != 1 &&
+                     shader.types[deref.type].scalar == ir::Scalar::kBool;
+            });
+          },
+          {},
+          {},
+          "brw_nir.c calls nir_lower_bool_to_int32 long after it"};
+}
+
+Precondition NoPointerToPerMemberBlock() {
+  return {"a per-member block is neither cast nor passed on as a pointer",
+          [](const Shader& shader, const Arguments&) {
+            return !AnyInstruction(shader, [&](const Function& function, ValueId id) {
+              const Op op = function[id].op;
+              if (op == Op::kDerefArray || op == Op::kDerefWildcard || op == Op::kDerefStruct ||
+                  op == Op::kCopy) {
+                return false;
+              }
+              return std::ranges::any_of(function.Operands(id), [&](const ir::Operand& operand) {
+                return IsPerMemberBlock(shader, function, operand.value);
+              });
+            });
+          },
+          kInline,
+          {},
+          "vk_nir.c inlines all functions and calls nir_opt_deref before it"};
 }
 
 Precondition NoPerMemberBlocksInModes() {

@@ -22,6 +22,7 @@ Precondition CopiesAreSplit(std::string_view source);
 Precondition LocalCopiesAreSplit(std::string_view source);
 Precondition CopiesAreSplitInModes(std::string_view source);
 Precondition PerMemberCopiesAreSplit();
+Precondition NoWildcardOverComponents();
 Precondition NoCopies();
 Precondition NoEntryPointCopies(std::string_view source);
 
@@ -31,6 +32,7 @@ Precondition NoCalleeReturns();
 Precondition NoCalleeRegisters();
 
 Precondition NoAliasedSharedInModes();
+Precondition AliasedSharedAreBlocks();
 Precondition NoGenericLocals();
 Precondition PrivateUsersRunOnce();
 Precondition PrivatePointersAreDerefs();
@@ -39,6 +41,8 @@ Precondition NoLocalPassedToCalls();
 Precondition NoLocalPtrAsArray();
 Precondition LocalsAreOnlyLoadedAndStored();
 Precondition BoolsFitRegisters();
+Precondition LocalBoolsHaveOneBit();
+Precondition NoPointerToPerMemberBlock();
 Precondition NoPerMemberBlocksInModes();
 Precondition InterfaceStaysInEntryPoint();
 
