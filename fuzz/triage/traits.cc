@@ -35,12 +35,14 @@ constexpr std::array<std::string_view, TraitOf(kCount)> kNames = {"dynamic_index
                                                                   "per_member",
                                                                   "qualifier",
                                                                   "aliased",
+                                                                  "temporary_block",
                                                                   "vector",
                                                                   "wide_vector",
                                                                   "matrix",
                                                                   "array",
                                                                   "runtime_array",
                                                                   "struct",
+                                                                  "empty_struct",
                                                                   "explicit_layout",
                                                                   "bool",
                                                                   "small_bits",
@@ -68,6 +70,7 @@ void AddType(Traits& traits, const ir::TypeTable& types, ir::TypeId id) {
     Add(traits, kFloat, IsFloat(type.scalar));
   } else if (type.is_struct()) {
     Add(traits, kStruct, !type.is_block || type.length > 1);
+    Add(traits, kEmptyStruct, type.length == 0);
     for (const ir::Member& member : types.Members(id)) AddType(traits, types, member.type);
   } else {
     Add(traits, type.is_array() ? kArray : kMatrix);
@@ -88,6 +91,9 @@ Traits TraitsOf(const ir::Shader& shader, const ir::Variable& variable) {
   Add(traits, is_pointer ? kPointerInitializer : kInitializer, bool{variable.initializer});
   Add(traits, kPerMember, !variable.members.empty());
   Add(traits, kAliased, decorations.qualifiers.Has(ir::Qualifier::kAliased));
+  Add(traits, kTemporaryBlock,
+      ir::kTemporaryModes.Has(variable.mode()) &&
+          shader.types[shader.types.WithoutArrays(variable.type)].is_block);
   Add(traits, kQualifier, !(decorations.qualifiers - ir::Qualifier::kAliased).empty());
   AddAccess(traits, decorations.access);
   AddType(traits, shader.types, variable.type);

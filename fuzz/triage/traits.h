@@ -34,6 +34,7 @@ enum class Trait : uint8_t {
   kPerMember,
   kQualifier,
   kAliased,
+  kTemporaryBlock,
   // Of types.
   kVector,
   kWideVector,
@@ -41,6 +42,7 @@ enum class Trait : uint8_t {
   kArray,
   kRuntimeArray,
   kStruct,
+  kEmptyStruct,
   kExplicitLayout,
   kBool,
   kSmallBits,
