@@ -15,10 +15,8 @@ ExitStatus MergeFolders(const Arguments& arguments) {
 
   const fuzz::CampaignFolder folder(arguments.Text("--out"));
   fuzz::CampaignRecord merged = folder.earlier();
-  for (size_t i = 0; i < sources.size(); ++i) {
-    folder.CopyCases(sources[i]);
-    Merge(std::move(records[i]), merged);
-  }
+  Merge(std::move(records), merged);
+  for (const std::string& source : sources) folder.CopyCases(source);
   for (const fuzz::FindingRecord& finding : merged.findings) folder.SaveFinding(finding);
   folder.SaveRuns(merged.runs);
   Report(merged, folder.path(), arguments.json());

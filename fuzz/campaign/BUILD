@@ -54,6 +54,7 @@ passdiff_library(
         "//fuzz/oracle",
         "//fuzz/process",
         "//fuzz/triage",
+        "//fuzz/triage:signature",
         "//ir",
         "//ir:case_file",
         "//ir:text",

@@ -103,6 +103,7 @@ void Journal::Handle(Event event, std::span<const std::string_view> fields) {
     case Event::kFinding: {
       FindingRecord finding = ParseFinding(fields[0], "a worker's finding");
       finding.case_text = fields[1];
+      finding.last_run = run().id;
       return AddFinding(std::move(finding));
     }
     case Event::kReplayed:
@@ -132,6 +133,7 @@ void Journal::MarkReplayed(const std::string& id, bool still_fails) {
   const bool fixed = !still_fails && finding.status != FindingStatus::kUnconfirmed &&
                      state_.hits[FindingKey(id)] == 0;
   if (std::exchange(finding.fixed, fixed) == fixed) return;
+  finding.last_run = run().id;
   TryWrite([&] { folder_.SaveFinding(finding); });
   if (fixed) observer_.Announce(finding, {.is_old = true, .saved = true});
 }

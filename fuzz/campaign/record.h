@@ -108,6 +108,10 @@ struct FindingRecord {
   uint64_t hits = 0;  // In the latest run that met it.
   Explanation explanation;
   std::string case_text;
+  std::string last_run;  // The id of the run that gave it its status.
+  // Its Signature, with the traits as a string of 0 and 1.
+  uint64_t family = 0;
+  std::string traits;
 
   bool fails_run() const { return status == FindingStatus::kNew && !fixed; }
   std::string_view status_name() const { return fixed ? "fixed" : ir::NameOf(status); }
@@ -124,8 +128,9 @@ void SortFindings(std::vector<FindingRecord>& findings);
 // The runs as one, end to end. What never fired, and the errors, are those of the last.
 RunRecord SumRuns(const std::vector<RunRecord>& runs);
 
-// Adds the runs and findings that `into` lacks. Of two records of one finding it keeps the graver,
-// and of equally grave ones the smaller.
-void Merge(CampaignRecord from, CampaignRecord& into);
+// Adds the runs and findings that `into` lacks. Of two records of one finding it keeps the later,
+// if one follows from the other, or else the graver and then the smaller. It leaves out a finding
+// whose cause another one has, as one run would have.
+void Merge(std::vector<CampaignRecord> sources, CampaignRecord& into);
 
 }  // namespace passdiff::fuzz

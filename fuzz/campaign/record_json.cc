@@ -131,7 +131,7 @@ FindingRecord ReadFinding(const Json& json) {
                         .instructions = json.at("instructions"),
                         .first_seen_seconds = json.at("first_seen_seconds"),
                         .hits = json.at("hits"),
-                        .explanation = {.summary = json.at("summary")}};
+                        .explanation = {.summary = json.at("summary")}, .last_run = json.at("last_run"), .family = json.at("family"), .traits = json.at("traits")};
   for (const Json& section : json.at("sections")) {
     finding.explanation.sections.push_back({section.at("title"), section.at("text")});
   }
@@ -165,6 +165,9 @@ std::string PrintFinding(const FindingRecord& finding) {
   Json json = WriteFinding(finding);
   json["format"] = kCampaignFormat;
   json["fixed"] = finding.fixed;
+  json["last_run"] = finding.last_run;
+  json["family"] = finding.family;
+  json["traits"] = finding.traits;
   json["sections"] = Json::array();
   for (const Explanation::Section& section : finding.explanation.sections) {
     json["sections"].push_back({{"title", section.title}, {"text", section.text}});
