@@ -107,8 +107,9 @@ void Merge(std::vector<CampaignRecord> sources, CampaignRecord& into) {
   const auto is_explained = [&](const FindingRecord& finding) {
     return std::ranges::any_of(all, [&](const auto& cause) { return Explains(cause, finding); });
   };
-  into.findings.erase(std::remove_if(into.findings.begin() + kept, into.findings.end(), is_explained),
-                      into.findings.end());
+  into.findings.erase(
+      std::remove_if(into.findings.begin() + kept, into.findings.end(), is_explained),
+      into.findings.end());
   SortFindings(into.findings);
 }
 

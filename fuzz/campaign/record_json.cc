@@ -131,7 +131,10 @@ FindingRecord ReadFinding(const Json& json) {
                         .instructions = json.at("instructions"),
                         .first_seen_seconds = json.at("first_seen_seconds"),
                         .hits = json.at("hits"),
-                        .explanation = {.summary = json.at("summary")}, .last_run = json.at("last_run"), .family = json.at("family"), .traits = json.at("traits")};
+                        .explanation = {.summary = json.at("summary")},
+                        .last_run = json.at("last_run"),
+                        .family = json.at("family"),
+                        .traits = json.at("traits")};
   for (const Json& section : json.at("sections")) {
     finding.explanation.sections.push_back({section.at("title"), section.at("text")});
   }

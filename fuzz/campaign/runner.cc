@@ -215,7 +215,9 @@ void Runner::Examine(const Result& result) {
                              .known_as = finding.known_as,
                              .instructions = finding.instructions,
                              .first_seen_seconds = seen_seconds,
-                             .explanation = finding.explanation, .family = signature.family, .traits = signature.traits.to_string()};
+                             .explanation = finding.explanation,
+                             .family = signature.family,
+                             .traits = signature.traits.to_string()};
   state_.Send(Event::kFinding, {PrintFinding(record), ir::Print(finding.test_case)});
   if (state_.options.fail_fast && record.fails_run()) state_.Stop();
 }

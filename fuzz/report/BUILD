@@ -21,8 +21,11 @@ passdiff_library(
     ],
     deps = [
         "//fuzz/campaign:folder",
+        "//fuzz/emit:nir_test_writer",
+        "//fuzz/process",
         "//fuzz/triage:explanation",
         "//ir:case_file",
+        "//ir:text",
         "//third_party:fmt",
     ],
 )

@@ -4,10 +4,13 @@
 #include <sstream>
 
 #include "fuzz/campaign/record_json.h"
+#include "fuzz/emit/nir_test_writer.h"
+#include "fuzz/process/child.h"
 #include "fuzz/report/markup.h"
 #include "fuzz/report/plot.h"
 #include "fuzz/report/report.h"
 #include "fuzz/report/tables.h"
+#include "ir/text.h"
 
 namespace passdiff::fuzz {
 namespace {
@@ -94,6 +97,21 @@ std::string PrintFolded(std::string_view title, std::string_view text) {
                      EscapeXml(text));
 }
 
+// Empty where there is none. Writing it runs the pass, which for a hang would hold up the report.
+std::string UpstreamTest(const FindingRecord& finding) {
+  if (finding.fixed || !finding.pass.starts_with("mesa:") || finding.kind == FailureKind::kHang) {
+    return {};
+  }
+  const auto write = [&]() -> std::string {
+    try {
+      return emit::WriteNirTest(ir::Parse(finding.case_text, finding.id), finding.id).source;
+    } catch (const ir::InputError& error) {
+      return fmt::format("No test can be written: {}", error.what());
+    }
+  };
+  return RunTask(write).output;
+}
+
 std::string PrintCard(const FindingRecord& finding, const std::string& folder) {
   std::string html = fmt::format(
       R"(<details class="finding" id="{0}"{1}><summary><span class="status {2}">{2}</span> )"
@@ -107,9 +125,12 @@ std::string PrintCard(const FindingRecord& finding, const std::string& folder) {
     html += fmt::format("<h3>{}</h3>\n", EscapeXml(title));
     html += title == "Diff" ? PrintSideBySide(text) : "<pre>" + EscapeXml(text) + "</pre>\n";
   }
+  // An empty explanation leaves only `Replay: COMMAND`.
+  const std::string replay = Render({}, CasePath(folder, finding));
   html += fmt::format("<h3>Replay</h3>\n<pre>{}</pre>\n",
-                      EscapeXml(Render({}, CasePath(folder, finding))));
-  return html + PrintFolded("The case", finding.case_text) + "</details>\n";
+                      EscapeXml(replay.substr(replay.find(' ') + 1)));
+  return html + PrintFolded("The case", finding.case_text) +
+         PrintFolded("A test for Mesa's tree", UpstreamTest(finding)) + "</details>\n";
 }
 
 }  // namespace
