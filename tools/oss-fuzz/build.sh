@@ -1,0 +1,32 @@
+#!/bin/bash
+# Builds a fuzz target for each compiler into $OUT. Run it in the checkout, with OSS-Fuzz's $CC,
+# $CXXFLAGS and $LIB_FUZZING_ENGINE.
+
+# shellcheck source=tools/lib/build.sh
+source tools/lib/build.sh
+set_up "${RUN_PACKAGES[@]}" zip
+
+options=("--repo_env=CC=$CC")
+for flag in $CXXFLAGS; do
+  case $flag in
+    # The passes alone carry coverage, and the system's libraries are built for libstdc++.
+    -fsanitize=fuzzer-no-link | -stdlib=*) ;;
+    -fsanitize=*) options+=("--copt=$flag" --copt=-fno-sanitize-ignorelist "--linkopt=$flag") ;;
+    *) options+=("--copt=$flag") ;;
+  esac
+done
+for flag in $LIB_FUZZING_ENGINE; do options+=("--linkopt=$flag"); done
+# shellcheck disable=SC2016  # The loader expands it.
+build_quietly "${options[@]}" '--linkopt=-Wl,-rpath,$ORIGIN' //fuzz/engines:bare_target ||
+  die "$EXIT_HARNESS" "the build failed"
+target=$STATE/bin/fuzz/engines/bare_target
+install -m 644 "$(ldd "$target" | awk '/libfmt/ { print $3 }')" "$OUT"
+
+compilers=(builtin)
+[[ $MESA_TREE == none ]] || compilers+=(mesa spirv)
+for compiler in "${compilers[@]}"; do
+  name=$OUT/${compiler}_fuzzer
+  install "$target" "$name"
+  printf '[libfuzzer]\nmax_len = 100000\ndetect_leaks = 0\n' >"$name.options"
+  [[ ! -d corpus/seeds/$compiler ]] || zip -qr "${name}_seed_corpus.zip" "corpus/seeds/$compiler"
+done
