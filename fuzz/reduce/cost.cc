@@ -29,6 +29,7 @@ uint64_t WeightOf(Op op) {
     case Op::kLoad:
     case Op::kStore:
     case Op::kUndef:
+    case Op::kMov:
       return 8;
     case Op::kDerefStruct:
     case Op::kCopy:

@@ -48,6 +48,24 @@ void ForwardOperand(Draft& draft) {
   });
 }
 
+// For arithmetic that only selects components, or only keeps a value in use.
+void MoveOperand(Draft& draft) {
+  ForEachInstruction(draft.shader(), [&](const Place& place) {
+    if (!IsAlu(place.in.op) || place.in.op == Op::kMov) return;
+    for (unsigned i = 0; i < place.in.operand_count; ++i) {
+      const ir::Operand& operand = place.function.Operands(place.id)[i];
+      if (place.function[operand.value].shape.bits != place.in.shape.bits || !draft.Take())
+        continue;
+      Patch& patch = draft.patch(place);
+      patch.InsertBefore(place.id);
+      const bool is_narrower = place.in.OperandWidth(i) < place.in.shape.components;
+      const ir::Operand source =
+          is_narrower ? ir::Component(operand.value, operand.swizzle[0]) : operand;
+      patch.Replace(place.id, patch.Alu(Op::kMov, place.in.shape, {source}));
+    }
+  });
+}
+
 // Puts an earlier value in the place of a later one.
 void ReuseValue(Draft& draft) {
   constexpr unsigned kNearest = 6;  // Keeps the number of opportunities linear.

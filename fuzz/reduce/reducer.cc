@@ -128,7 +128,7 @@ class Reducer {
     Draft draft(best_, report_, *values_, chunk, candidate_);
     reduction.run(draft);
     draft.Finish();
-    if (!IsWellFormed(candidate_.shader)) return false;
+    if (ir::Verify(candidate_.shader)) return false;
     if (reduction.sweeps) Sweep(candidate_.shader, unused_);
     if (!(CostOf(candidate_) < cost_) || ir::Verify(candidate_)) return false;
 
@@ -146,16 +146,6 @@ class Reducer {
     ++steps_;
     Study();
     return true;
-  }
-
-  // What the sweep and the cost need: every operand names an instruction.
-  static bool IsWellFormed(const ir::Shader& shader) {
-    bool sound = true;
-    ForEachInstruction(shader, [&](const Place& place) {
-      for (const ir::Operand& operand : place.function.Operands(place.id))
-        sound = sound && operand.value;
-    });
-    return sound;
   }
 
   Report Check(const ir::Case& test_case, const CheckRequest& request) {

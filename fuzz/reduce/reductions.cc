@@ -24,6 +24,8 @@ std::span<const Reduction> Reductions() {
       {"unroll a loop", UnrollLoop},
       {"flatten an if", FlattenIf},
       {"forward an operand", ForwardOperand},
+      {"move an operand", MoveOperand},
+      {"declare a buffer", DeclareBuffer},
       {"drop effects and keep their operands", DropEffects, kChunks, false},
       {"make an operand constant", MakeOperandConstant},
       {"simplify arguments", SimplifyArguments},

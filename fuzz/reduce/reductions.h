@@ -61,6 +61,7 @@ void DropContinuing(Draft& draft);
 void DropInstructions(Draft& draft);
 void DropEffects(Draft& draft);
 void ForwardOperand(Draft& draft);
+void MoveOperand(Draft& draft);
 void ReuseValue(Draft& draft);
 void MakeOperandConstant(Draft& draft);
 
@@ -74,6 +75,7 @@ void ReadFromInput(Draft& draft);
 
 // variables.cc
 void DropVariables(Draft& draft);
+void DeclareBuffer(Draft& draft);
 void MergeVariables(Draft& draft);
 void SimplifyMode(Draft& draft);
 void SimplifyDecorations(Draft& draft);

@@ -46,6 +46,8 @@ Unused FindUnused(const ir::Shader& shader) {
     for (const ir::ValueId id : function.body.ids()) {
       if (uses[id] != 0 || !function[id].IsRemovable()) continue;
       unused.ops.set(static_cast<size_t>(function[id].op));
+      // An unused deref may be needed, and yet not its last step.
+      if (IsDeref(function[id].op)) unused.ops.set(static_cast<size_t>(ir::Op::kDerefVar));
     }
   }
   return unused;

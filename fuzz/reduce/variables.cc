@@ -66,6 +66,35 @@ void DropVariables(Draft& draft) {
   });
 }
 
+// In place of the casts of one descriptor.
+void DeclareBuffer(Draft& draft) {
+  const auto descriptor_of = [](const Place& place) -> const ir::Instruction* {
+    if (place.in.op != Op::kDerefCast) return nullptr;
+    ir::ValueId source = place.operand(0);
+    if (place.function[source].op == Op::kLoadDescriptor)
+      source = place.function.OperandValue(source, 0);
+    return place.function[source].op == Op::kResourceIndex ? &place.function[source] : nullptr;
+  };
+  ForEachInstruction(draft.shader(), [&](const Place& first) {
+    const ir::Instruction* descriptor = descriptor_of(first);
+    if (descriptor == nullptr || !draft.Take()) return;
+    const VariableId variable =
+        draft.edited_shader().variables.Add({.name = "data",
+                                             .type = first.in.type,
+                                             .decorations = {.mode = descriptor->modes.first(),
+                                                             .set = descriptor->base,
+                                                             .binding = descriptor->index}});
+    ForEachInstruction(draft.shader(), [&](const Place& place) {
+      const ir::Instruction* other = descriptor_of(place);
+      if (other == nullptr || other->index != descriptor->index || place.in.type != first.in.type)
+        return;
+      Patch& patch = draft.patch(place);
+      patch.InsertBefore(place.id);
+      patch.Replace(place.id, patch.DerefVar(variable));
+    });
+  });
+}
+
 void MergeVariables(Draft& draft) {
   constexpr uint32_t kFarthest = 16;  // Keeps the number of opportunities linear.
   const auto& variables = draft.shader().variables;

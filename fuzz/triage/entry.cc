@@ -75,10 +75,13 @@ Entry ReadEntry(const std::string& path) { return {NameOfFile(path), ir::ReadCas
 
 std::vector<Entry> ReadKnownEntries(std::span<const std::string> folders) {
   std::vector<Entry> entries;
+  constexpr std::string_view kNone = "none";
   for (const auto& [path, text] : corpus::KnownFiles()) {
+    if (std::ranges::count(folders, kNone) != 0) break;
     entries.push_back({NameOfFile(path), ir::CaseFromBytes(text, path)});
   }
   for (const std::string& folder : folders) {
+    if (folder == kNone) continue;
     for (const std::string& path : ListEntryFiles(folder)) entries.push_back(ReadEntry(path));
   }
   return entries;

@@ -15,6 +15,8 @@ using enum FindingStatus;
 
 // A reduction that takes this long, as that of a hang may, keeps what it has.
 constexpr double kLongestReductionSeconds = 10;
+// Enough for most to finish. One that does not may be taken for a new cause.
+constexpr double kHurriedReductionSeconds = 0.2;
 // Taking a trait away may leave a loop endless.
 constexpr uint64_t kProbeFuelPerInstruction = 256;
 
@@ -137,7 +139,8 @@ void Examiner::LoadKnown(const std::string& pass) {
     Report report = CheckIfPossible(checker_, entry.test_case);
     if (report.pass != pass || !entry.IsShownBy(report)) continue;
     std::optional<Reduced> reduced;
-    if (!LooksReduced(entry.test_case)) reduced = ReduceInTime(entry.test_case);
+    // So that its traits are those that this build's reducer leaves.
+    if (!FamilyIsCause(report.kind)) reduced = ReduceInTime(entry.test_case);
     const Signature signature = SignatureOf(reduced ? reduced->test_case : entry.test_case, report);
     loaded.emplace_back(&entry, Cause{signature, kKnown, IdOf(report, signature), entry.name});
   }
@@ -195,8 +198,12 @@ std::optional<Cause> Examiner::Attribute(ir::Case& test_case, const Report& repo
 }
 
 std::optional<Reduced> Examiner::ReduceInTime(const ir::Case& test_case, ReduceOptions options) {
-  const double deadline = checker_.cpu_seconds() + kLongestReductionSeconds;
-  options.stop = [&] { return ledger_.totals().hurry || checker_.cpu_seconds() > deadline; };
+  const double start = checker_.cpu_seconds();
+  options.stop = [&] {
+    const double limit =
+        ledger_.totals().hurry ? kHurriedReductionSeconds : kLongestReductionSeconds;
+    return checker_.cpu_seconds() > start + limit;
+  };
   ++ledger_.totals().reduced;
   return Reduce(checker_, test_case, options);
 }

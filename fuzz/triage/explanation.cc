@@ -114,6 +114,13 @@ void Add(Explanation& explanation, std::string_view title, std::string text) {
   explanation.sections.push_back({std::string(title), std::move(text)});
 }
 
+// Without the guard's frames, which are the same for every crash.
+std::string StackText(std::span<void* const> stack) {
+  const std::string text = passes::Symbolize(stack);
+  const size_t guard = text.find("passes/trap.h");
+  return guard == std::string::npos ? text : text.substr(0, text.rfind('\n', guard));
+}
+
 // As one word for a shell, which no option parser takes for an option.
 std::string Quote(std::string_view path) {
   std::string word = path.starts_with('-') ? "./" : "";
@@ -146,7 +153,7 @@ std::optional<Explanation> Explain(const ir::Case& test_case, Depth depth) {
   std::vector<void*> stack;
   for (size_t i = 0; i < fields[kStack].size(); i += sizeof(void*))
     stack.push_back(FromField<void*>(fields[kStack].substr(i)));
-  if (!stack.empty()) Add(explanation, "Stack", passes::Symbolize(stack));
+  if (!stack.empty()) Add(explanation, "Stack", StackText(stack));
   ir::Case before;
   ir::Decode(fields[kBefore], before);
   Add(explanation, "Through SPIR-V, in a driver's order",

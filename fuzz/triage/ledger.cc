@@ -13,7 +13,7 @@ struct Allowance {
   double share;  // Of the workers' time. A quarter of that is a fifth of the whole.
   double head_start_seconds;
 };
-constexpr std::array<Allowance, 3> kAllowances = {{{0.21, 1.0}, {0.14, 0.2}, {0.05, 0}}};
+constexpr std::array<Allowance, 3> kAllowances = {{{0.21, 1.0}, {0.14, 0.2}, {0.08, 0}}};
 
 // On top of that, the families share this equally for probes, so that none can starve another.
 constexpr double kReservedShare = 0.03;
