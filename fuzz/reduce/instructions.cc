@@ -14,11 +14,12 @@ bool Interchangeable(const ir::Instruction& a, const ir::Instruction& b) {
 
 }  // namespace
 
-// A value's users get the constant that it had. Derefs and constants go when their users do.
+// A value's users get the constant that it had. Derefs and constants go when their users do, and a
+// break with its if, since most loops would be endless without it.
 void DropInstructions(Draft& draft) {
   ForEachInstruction(draft.shader(), [&](const Place& place) {
     const Op op = place.in.op;
-    if (IsMarker(op) || IsHandle(op) || op == Op::kConst) return;
+    if (IsMarker(op) || IsHandle(op) || op == Op::kConst || op == Op::kBreak) return;
     if (draft.Take()) draft.patch(place).Remove(place.id);
   });
 }

@@ -73,10 +73,10 @@ class Reducer {
 
   // Lowers the fuel to a few times what the best case needs.
   void FitFuel() {
+    fitted_size_ = best_.shader.CountInstructions();
     CheckRequest request = request_;
     for (request.fuel = kLeastFuel; request.fuel < request_.fuel / 4; request.fuel *= 4) {
-      const Report report = Check(best_, request);
-      if (FailsAlike(report_, report) && report.conclusive_inputs >= report_.conclusive_inputs) {
+      if (Check(best_, request).conclusive_inputs >= report_.conclusive_inputs) {
         request_.fuel = 4 * request.fuel;
         return;
       }
@@ -144,6 +144,7 @@ class Reducer {
     std::swap(best_, candidate_);
     report_ = std::move(report);
     ++steps_;
+    if (best_.shader.CountInstructions() < fitted_size_ / 2) FitFuel();
     Study();
     return true;
   }
@@ -158,6 +159,7 @@ class Reducer {
   const ReduceOptions& options_;
   Processes processes_;
   CheckRequest request_;
+  uint32_t fitted_size_ = 0;  // Of the case that the fuel was last fitted to.
 
   ir::Case best_;
   Report report_;

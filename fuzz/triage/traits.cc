@@ -25,6 +25,7 @@ constexpr std::array<std::string_view, TraitOf(kCount)> kNames = {"dynamic_index
                                                                   "copy_within_variable",
                                                                   "escaping_pointer",
                                                                   "aligned_cast",
+                                                                  "buffer_read",
                                                                   "private",
                                                                   "input",
                                                                   "output",
@@ -153,6 +154,10 @@ Traits TraitsOf(const ir::TypeTable& types, const Place& place) {
   traits[TraitOf(op)] = !IsScaffolding(op);
   AddAccess(traits, place.in.access | place.in.source_access);
   AddOwnTraits(traits, types, place);
+  if (op == Op::kLoad || op == Op::kCopy || op == Op::kMemcpy) {
+    const ir::Modes source = place.function[place.operand(op == Op::kLoad ? 0 : 1)].modes;
+    Add(traits, kBufferRead, source == Mode::kBuffer || source == Mode::kGlobal);
+  }
   if (IsDeref(op) || op == Op::kMemcpy) return traits;
   for (unsigned i = 0; i < place.in.operand_count; ++i) {
     Add(traits, kEscapingPointer,

@@ -23,6 +23,7 @@ enum class Trait : uint8_t {
   kCopyWithinVariable,
   kEscapingPointer,
   kAlignedCast,
+  kBufferRead,
   // Of variables.
   kPrivate,
   kInput,

@@ -190,9 +190,13 @@ TEST(Triage, RefusesABaselineThatIsNoPassdiff) {
 }
 
 TEST(Triage, AFailureThatNeedsAnEarlierCaseIsUnconfirmed) {
-  const std::vector<Finding> findings = Fuzz(kCrashesWhenWarm, {});
-  ASSERT_EQ(findings.size(), 1U);
-  EXPECT_EQ(findings[0].status, kUnconfirmed);
+  faulty::Install(kCrashesWhenWarm);
+  Triage triage({});
+  Oracle oracle;
+  ASSERT_FALSE(oracle.Check(MaskedStore()).failure);
+  const Result& result = oracle.Check(MaskedStore());
+  ASSERT_TRUE(result.failure);
+  EXPECT_EQ(triage.Examine(0, MaskedStore(), result).finding.value().status, kUnconfirmed);
 }
 
 TEST(Corpus, ACrashFileBecomesATestThatIsRedWithTheFaultAndGreenWithout) {
