@@ -181,7 +181,7 @@ Command FuzzCommand() {
           {"--seeds", kAny, "PATH", "Shaders, cases or folders that half of the cases start from"},
           {"--engine", kOptional, "NAME", "libfuzzer (the default), afl or random"},
           {"--out", kOptional, "DIR", "Keep the campaign here, and resume it if there is one"},
-          {"--known", kAny, "DIR", "More known bugs, which do not fail the run"},
+          {"--known", kAny, "DIR", "More known bugs; 'none' drops the built-in ones"},
           {"--baseline", kOptional, "PROGRAM",
            "Another build of passdiff. Only what it does not share fails the run"},
           {"--fail-fast", kFlag, "", "Stop at the first new finding"},
