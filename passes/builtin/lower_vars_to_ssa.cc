@@ -150,13 +150,14 @@ class SsaBuilder {
       Access& access = accesses_[id];
       if (access.slot && old_[id].op == Op::kLoad) access.definition = need(access.slot, id);
     }
-    for (size_t next = 0; next != pending.size(); ++next) {
-      const auto& [slot, block, store] = reaching_.definitions()[pending[next]];
+    for (size_t next = 0; next != pending.size();) {
+      const DefinitionId id = pending[next++];
+      const auto& [slot, block, store] = reaching_.definitions()[id];
       if (store) {
         if (!WritesAll(accesses_[store])) need(slot, store);
         continue;
       }
-      phis_[block].push_back(pending[next]);
+      phis_[block].push_back(id);
       for (const ir::Edge& edge : cfg_.Predecessors(block)) {
         if (cfg_[edge.from].reachable) need(slot, edge.name);
       }
