@@ -148,9 +148,12 @@ passdiff_binary(
 passdiff_binary(
     name = "afl_mutator.so",
     srcs = ["afl_mutator.cc"],
+    # The system's archives are not built to have their symbols replaced.
+    linkopts = ["-Wl,-Bsymbolic"],
     linkshared = True,
     tags = ["manual"],
     deps = [
+        "//third_party:absl_shared",
         ":standalone",
         "//fuzz:random",
     ],
