@@ -17,7 +17,7 @@ uint64_t FamilyOf(const Report& report) {
 }
 
 bool FamilyIsCause(FailureKind kind) {
-  return kind == FailureKind::kCrash || kind == FailureKind::kHang;
+  return kind != FailureKind::kMiscompile && kind != FailureKind::kInvalidIr;
 }
 
 Signature SignatureOf(const ir::Case& test_case, const Report& report) {
