@@ -47,5 +47,16 @@ TEST(Corpus, BuildsInEveryKnownEntryAndTheCausesThatTheyName) {
   }
 }
 
+TEST(Corpus, AnEntryHasOneOfTheSetsOfTraitsThatItStates) {
+  for (const Entry& entry : ReadKnownEntries({})) {
+    const std::vector<Traits> stated = entry.StatedTraits();
+    const Traits own = TraitsOf(entry.test_case);
+    EXPECT_TRUE(
+        stated.empty() ||
+        std::ranges::any_of(stated, [&](const Traits& traits) { return (traits & ~own).none(); }))
+        << entry.name << " has " << Describe(own);
+  }
+}
+
 }  // namespace
 }  // namespace passdiff::fuzz

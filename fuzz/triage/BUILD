@@ -45,6 +45,7 @@ passdiff_library(
         "//fuzz/isolate:checker",
         "//fuzz/reduce:draft",
         "//ir",
+        "//third_party:absl",
         "//third_party:fmt",
     ],
 )

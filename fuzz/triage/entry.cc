@@ -35,6 +35,16 @@ std::string Entry::CauseName() const {
   return others.empty() ? name : others.front();
 }
 
+std::vector<Traits> Entry::StatedTraits() const {
+  std::vector<Traits> sets;
+  for (const std::string& text : Notes(kTraitsNote)) {
+    const std::optional<Traits> traits = ParseTraits(text);
+    if (!traits) throw ir::InputError(fmt::format("{}: unknown trait in '{}'", name, text));
+    sets.push_back(*traits);
+  }
+  return sets;
+}
+
 bool Entry::IsShownBy(const Report& report) const {
   if (!report.failed()) return false;
   const std::vector<std::string> failures = Notes(kFailureNote);
@@ -84,6 +94,8 @@ std::vector<Entry> ReadKnownEntries(std::span<const std::string> folders) {
     if (folder == kNone) continue;
     for (const std::string& path : ListEntryFiles(folder)) entries.push_back(ReadEntry(path));
   }
+  // A mistyped trait is refused now, and not when a failure first needs the entry.
+  for (const Entry& entry : entries) entry.StatedTraits();
   return entries;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fuzz/isolate/checker.h"
+#include "fuzz/triage/traits.h"
 #include "ir/case.h"
 
 namespace passdiff::fuzz {
@@ -16,6 +17,7 @@ inline constexpr std::string_view kFailureNote = "failure";  // `KIND: SITE`.
 inline constexpr std::string_view kFailsNote = "fails";      // `mesa 26.1.6`.
 inline constexpr std::string_view kFixNote = "fix";          // `FILE SED_SCRIPT`.
 inline constexpr std::string_view kNeedsNote = "needs";      // `sanitizer`.
+inline constexpr std::string_view kTraitsNote = "traits";    // `copy+private`.
 inline constexpr std::string_view kSameAsNote = "same-as";   // The entry that has the cause.
 
 struct Entry {
@@ -26,6 +28,10 @@ struct Entry {
   bool HasNote(std::string_view key, std::string_view value) const;
   // The name of the entry that describes its cause.
   std::string CauseName() const;
+
+  // The sets of traits, any one of which sets off the bug, if the entry states them. Throws
+  // InputError for a name that is no trait's.
+  std::vector<Traits> StatedTraits() const;
 
   // Whether the failure is the one that the entry is about, and not another bug's on its case.
   bool IsShownBy(const Report& report) const;

@@ -128,6 +128,20 @@ Examination Examiner::AgainstKnown(ir::Case test_case, Report report, bool is_al
   return reduced ? File(std::move(*reduced), kNew) : FileUnconfirmed(test_case, report);
 }
 
+std::vector<Signature> Examiner::SignaturesOf(const Entry& entry, const Report& report) {
+  Signature signature = SignatureOf(entry.test_case, report);
+  if (FamilyIsCause(report.kind)) return {signature};
+  std::vector<Signature> signatures;
+  for (const Traits& traits : entry.StatedTraits())
+    signatures.push_back({signature.family, traits});
+  if (!signatures.empty()) return signatures;
+  // The bug needs no trait that this build's reducer takes out, and none that it brings in.
+  if (const std::optional<Reduced> reduced = ReduceInTime(entry.test_case)) {
+    signature.traits &= SignatureOf(reduced->test_case, report).traits;
+  }
+  return {signature};
+}
+
 // Makes causes of the entries that name the pass and still fail in this build. Each examiner does
 // so before it judges a failure of the pass, unless another has finished doing it.
 void Examiner::LoadKnown(const std::string& pass) {
@@ -138,11 +152,9 @@ void Examiner::LoadKnown(const std::string& pass) {
     if (std::ranges::count(entry.test_case.pipeline, pass, &ir::PassCall::name) == 0) continue;
     Report report = CheckIfPossible(checker_, entry.test_case);
     if (report.pass != pass || !entry.IsShownBy(report)) continue;
-    std::optional<Reduced> reduced;
-    // So that its traits are those that this build's reducer leaves.
-    if (!FamilyIsCause(report.kind)) reduced = ReduceInTime(entry.test_case);
-    const Signature signature = SignatureOf(reduced ? reduced->test_case : entry.test_case, report);
-    loaded.emplace_back(&entry, Cause{signature, kKnown, IdOf(report, signature), entry.name});
+    for (const Signature& signature : SignaturesOf(entry, report)) {
+      loaded.emplace_back(&entry, Cause{signature, kKnown, IdOf(report, signature), entry.name});
+    }
   }
   for (auto [entry, cause] : loaded) {
     const std::string name = entry->CauseName();

@@ -23,6 +23,8 @@ bool FamilyIsCause(FailureKind kind) {
 Signature SignatureOf(const ir::Case& test_case, const Report& report) {
   Signature signature = {.family = FamilyOf(report)};
   if (!FamilyIsCause(report.kind)) signature.traits = TraitsOf(test_case);
+  // Where nothing runs, a volatile load is only the cheapest way to keep a deref in use.
+  if (report.kind == FailureKind::kInvalidIr) signature.traits.reset(TraitOf(Trait::kVolatile));
   return signature;
 }
 

@@ -1,5 +1,7 @@
 #include "fuzz/triage/traits.h"
 
+#include <absl/strings/str_split.h>
+
 #include <array>
 
 #include "fuzz/reduce/constructs.h"
@@ -49,6 +51,10 @@ constexpr std::array<std::string_view, TraitOf(kCount)> kNames = {"dynamic_index
                                                                   "small_bits",
                                                                   "wide_bits",
                                                                   "float"};
+
+std::string_view NameOfTrait(size_t trait) {
+  return trait < kNames.size() ? kNames[trait] : Info(static_cast<Op>(trait - kNames.size())).name;
+}
 
 void Add(Traits& traits, Trait trait, bool holds = true) {
   if (holds) traits.set(TraitOf(trait));
@@ -210,10 +216,21 @@ std::string Describe(const Traits& traits) {
   for (size_t trait = 0; trait < kTraitCount; ++trait) {
     if (!traits[trait]) continue;
     if (!text.empty()) text += '+';
-    text +=
-        trait < kNames.size() ? kNames[trait] : Info(static_cast<Op>(trait - kNames.size())).name;
+    text += NameOfTrait(trait);
   }
   return text;
+}
+
+std::optional<Traits> ParseTraits(std::string_view text) {
+  Traits traits;
+  for (const absl::string_view part : absl::StrSplit(std::string(text), '+')) {
+    const std::string_view name(part.data(), part.size());
+    size_t trait = 0;
+    while (trait < kTraitCount && NameOfTrait(trait) != name) ++trait;
+    if (trait == kTraitCount) return std::nullopt;
+    traits.set(trait);
+  }
+  return traits;
 }
 
 ir::Case Ablate(const ir::Case& test_case, uint32_t input, uint64_t fuel, size_t trait) {

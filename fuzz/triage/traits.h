@@ -4,7 +4,9 @@
 
 #include <bitset>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "ir/case.h"
 
@@ -63,6 +65,7 @@ Traits TraitsOf(const ir::Case& test_case);
 
 // Joined by `+`.
 std::string Describe(const Traits& traits);
+std::optional<Traits> ParseTraits(std::string_view text);
 
 // The case without the instructions and variables that have the trait. Their values become the
 // constants that they were on `input`. The result may not verify.
