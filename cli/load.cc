@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "interp/interpreter.h"
 #include "ir/binary.h"
 #include "ir/case_file.h"
 #include "ir/names.h"
@@ -34,13 +35,37 @@ std::vector<std::string> CasesBelow(const std::string& folder) {
   return files;
 }
 
+// A made-up word is often a loop's bound or an index far out of range. So a shader gets seeds on
+// which it ends soon and stays defined, if it has any.
+void ChooseInputs(ir::Case& test_case) {
+  constexpr uint64_t kRounds = 16;
+  const uint64_t fuel = 200 * (uint64_t{test_case.shader.CountInstructions()} + 500);
+  interp::Interpreter interpreter;
+  ir::Inputs candidates;
+  std::vector<ir::Input> chosen;
+  for (uint64_t round = 0; round < kRounds && chosen.size() < ir::kDefaultInputCount; ++round) {
+    ir::MakeUpInputs(round, candidates);
+    if (round == kRounds - 1) candidates.vectors.front() = {};  // All zeros.
+    const std::span<const interp::Outcome> outcomes =
+        interpreter.RunReference(test_case.shader, candidates, {.fuel = fuel}).outcomes;
+    for (size_t i = 0; i < outcomes.size() && chosen.size() < ir::kDefaultInputCount; ++i) {
+      if (outcomes[i] == interp::Outcome::kConclusive) chosen.push_back(candidates.vectors[i]);
+    }
+  }
+  if (!chosen.empty()) test_case.inputs.vectors = std::move(chosen);
+}
+
 }  // namespace
 
 std::vector<LoadedCase> LoadCases(const std::string& path,
                                   std::span<const ir::Specialization> constants) {
   const std::string bytes = ir::ReadFile(path);
   if (passes::spirv::FormatOf(path, bytes)) {
-    return passes::spirv::ReadShaderFile(path, bytes, constants);
+    std::vector<LoadedCase> cases = passes::spirv::ReadShaderFile(path, bytes, constants);
+    for (LoadedCase& loaded : cases) {
+      if (loaded.unsupported.empty()) ChooseInputs(loaded.test_case);
+    }
+    return cases;
   }
   if (!constants.empty()) throw ir::InputError(path + ": a case has no specialisation constants");
   std::vector<LoadedCase> cases(1);

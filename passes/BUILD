@@ -96,7 +96,10 @@ passdiff_library(
         "//passes/builtin",
         "//third_party:fmt",
     ] + select({
-        "//third_party:with_mesa": ["//passes/mesa"],
+        "//third_party:with_mesa": [
+            "//passes/mesa",
+            "//passes/spirv",
+        ],
         "//conditions:default": [],
     }),
 )

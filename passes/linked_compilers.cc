@@ -4,6 +4,7 @@
 
 #ifdef PASSDIFF_WITH_MESA
 #include "passes/mesa/compiler.h"
+#include "passes/spirv/compiler.h"
 #endif
 
 namespace passdiff::passes {
@@ -12,6 +13,7 @@ std::vector<Compiler*> LinkedCompilers() {
   return {
 #ifdef PASSDIFF_WITH_MESA
       &mesa::MesaCompiler(),
+      &spirv::SpirvCompiler(),
 #endif
       &builtin::BuiltinCompiler(),
   };

@@ -16,6 +16,9 @@ using ir::Op;
 
 constexpr size_t kHeaderWords = 5;
 
+uint32_t OpcodeAt(const Words& module, size_t at) { return module[at] & spv::OpCodeMask; }
+uint32_t LengthAt(const Words& module, size_t at) { return module[at] >> spv::WordCountShift; }
+
 std::optional<ir::Stage> StageOf(uint32_t model) {
   if (model == spv::ExecutionModelGLCompute) return ir::Stage::kCompute;
   if (model == spv::ExecutionModelVertex) return ir::Stage::kVertex;
@@ -81,12 +84,44 @@ void RestoreLooseUniforms(ir::Shader& shader) {
   }
 }
 
+// Before SPIR-V 1.4, spirv_to_nir drops a shared variable that is only written, though other
+// invocations may read it. From 1.4 on it keeps what the entry point lists, so this gives such a
+// module with every global listed. Nothing if the module can stay as it is.
+std::optional<Words> ListingEveryGlobal(const Words& module) {
+  constexpr uint32_t kVersion14 = 0x00010400;
+  if (module[1] >= kVersion14) return std::nullopt;
+  Words globals;
+  bool has_shared = false;
+  size_t at = kHeaderWords;
+  for (; at < module.size() && OpcodeAt(module, at) != spv::OpFunction;
+       at += LengthAt(module, at)) {
+    if (OpcodeAt(module, at) != spv::OpVariable) continue;
+    const uint32_t storage = module[at + 3];
+    if (storage == spv::StorageClassInput || storage == spv::StorageClassOutput) continue;
+    globals.push_back(module[at + 2]);
+    has_shared |= storage == spv::StorageClassWorkgroup;
+  }
+  if (!has_shared) return std::nullopt;
+
+  Words listing(module.data(), module.data() + kHeaderWords);
+  listing[1] = kVersion14;
+  for (at = kHeaderWords; at < module.size(); at += LengthAt(module, at)) {
+    const size_t start = listing.size();
+    listing.insert(listing.end(), &module[at], &module[at] + LengthAt(module, at));
+    if (OpcodeAt(module, at) != spv::OpEntryPoint) continue;
+    if (LengthAt(module, at) + globals.size() > UINT16_MAX) return std::nullopt;
+    listing.insert(listing.end(), globals.begin(), globals.end());
+    listing[start] += globals.size() << spv::WordCountShift;
+  }
+  return listing;
+}
+
 }  // namespace
 
 std::vector<EntryPoint> EntryPointsOf(const Words& module) {
   std::vector<EntryPoint> entry_points;
-  for (size_t at = kHeaderWords; at < module.size(); at += module[at] >> spv::WordCountShift) {
-    if ((module[at] & spv::OpCodeMask) != spv::OpEntryPoint) continue;
+  for (size_t at = kHeaderWords; at < module.size(); at += LengthAt(module, at)) {
+    if (OpcodeAt(module, at) != spv::OpEntryPoint) continue;
     entry_points.push_back({.name = reinterpret_cast<const char*>(&module[at + 3]),
                             .stage = StageOf(module[at + 1]),
                             .model = ModelName(module[at + 1])});
@@ -95,8 +130,9 @@ std::vector<EntryPoint> EntryPointsOf(const Words& module) {
 }
 
 Status Import(const ir::SpirvForm& form, ir::Stage stage, bool verbose, ir::Shader& shader) {
-  Status status =
-      mesa::ReadSpirv(form.module, stage, form.entry_point, form.specializations, verbose, shader);
+  const std::optional<Words> listing = ListingEveryGlobal(form.module);
+  Status status = mesa::ReadSpirv(listing ? *listing : form.module, stage, form.entry_point,
+                                  form.specializations, verbose, shader);
   if (!status) RestoreLooseUniforms(shader);
   return status;
 }

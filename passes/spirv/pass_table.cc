@@ -121,6 +121,7 @@ std::vector<Pass> ValuePasses() {
   return {
       {.name = "spirv:eliminate-dead-code-aggressive",
        .summary = "Removes all that no output depends on",
+       .keeps_shared = false,
        .likes = kControlFlow | Features{kDeadCode, kPrivates, kCalls, kCopies, kVolatile},
        .files = {"source/opt/aggressive_dead_code_elim_pass.cpp"}},
       {.name = "spirv:ccp",

@@ -128,7 +128,9 @@ void FunctionExporter::If(const ir::Construct& construct) {
   Depart(omits_else ? construct.close : construct.open, omits_else ? merge : else_branch);
   const Id otherwise = omits_else ? merge.label : else_branch.label;
 
-  const Id selector = idioms_.OneIn(8, Idiom::kSwitch, key)
+  // A break from a continuing part leaves the switch around it, so no other may lie between.
+  const bool may_switch = loops_.empty() || loops_.back().leaves == 0;
+  const Id selector = may_switch && idioms_.OneIn(8, Idiom::kSwitch, key)
                           ? Emit(spv::OpSelect, declare_.Vector(ir::Scalar::kU32),
                                  {condition, declare_.Uint(1), declare_.Uint(0)})
                           : 0;

@@ -72,6 +72,13 @@ Id FunctionExporter::Convert(Id value, const TypeForm& from, const TypeForm& to)
 }
 
 void FunctionExporter::Copy(PlaceId to, PlaceId from, const ir::Instruction& copy) {
+  const bool is_volatile = (copy.access | copy.source_access).Has(ir::Access::kVolatile);
+  // Volatile stores keep their order, which is member by member across the elements of an array.
+  if (is_volatile && !TypeAt(to).is_leaf()) {
+    if (!TypeAt(to).is_struct()) return Copy(AddElement(to, 0), AddElement(from, 0), copy);
+    for (uint32_t i = 0; i < TypeAt(to).length; ++i) Copy(AddChild(to, i), AddChild(from, i), copy);
+    return;
+  }
   if (const PlaceId wildcard = FirstWildcard(to)) {
     const PlaceId source_wildcard = FirstWildcard(from);
     for (uint32_t i = 0; i < TypeAt(places_[wildcard].parent).length; ++i) {
@@ -84,15 +91,12 @@ void FunctionExporter::Copy(PlaceId to, PlaceId from, const ir::Instruction& cop
   const TypeForm to_form = places_[to].type;
   const TypeForm from_form = places_[from].type;
   const spv::StorageClass storage = places_[to].root.storage;
-  const bool is_volatile = (copy.access | copy.source_access).Has(ir::Access::kVolatile);
   auto idiom = static_cast<CopyIdiom>(idioms_.Choose(Idiom::kCopy, ir::Mix(type.bare_hash, storage),
                                                      static_cast<unsigned>(CopyIdiom::kCount)));
   if (idiom >= CopyIdiom::kExtractAndConstruct && (type.is_leaf() || type.length > kMaxParts)) {
     idiom = CopyIdiom::kLoadAndStore;
   }
-  if (is_volatile) {
-    idiom = type.is_leaf() ? CopyIdiom::kLoadAndStore : CopyIdiom::kPartByPart;
-  }
+  if (is_volatile) idiom = CopyIdiom::kLoadAndStore;
 
   switch (idiom) {
     case CopyIdiom::kPartByPart:

@@ -26,7 +26,7 @@ struct Root {
   Id id = 0;
   spv::StorageClass storage = spv::StorageClassFunction;
   TypeForm type;
-  bool wrapped = false;  // It is the only member of a block that the shader does not have.
+  bool wrapped = false;  // It is the only member of a struct that the shader does not have.
 };
 
 class Declarations {
@@ -57,7 +57,7 @@ class Declarations {
   Id ScalarConstant(ir::Scalar scalar, uint64_t bits);
   Id ArrayType(const TypeForm& form);
   Id StructType(const TypeForm& form);
-  Id WrapInBlock(const TypeForm& form);
+  Id Wrap(const TypeForm& form, bool as_block);
   void DecorateLayout(Id structure, uint32_t member, ir::TypeId type, uint32_t offset);
   // `member` is -1 for a variable.
   void DecorateInterface(Id id, int member, const ir::Decorations& decorations);

@@ -114,7 +114,7 @@ TypeForm Declarations::FormOf(ir::VariableId id) const {
   }
   if (!variable.members.empty()) return {variable.type, false, id};
   return {variable.type, type.has_layout && !type.is_leaf() && !HasBools(variable.type) &&
-                             ir::kTemporaryModes.Has(variable.mode())};
+                             ir::kGenericModes.Has(variable.mode())};
 }
 
 Id Declarations::InitialValue(ir::VariableId id) {
@@ -144,8 +144,12 @@ Root Declarations::DeclareGlobal(ir::VariableId id) {
   if (root.type.laid_out && !ir::kReadOnlyModes.Has(variable.mode()) && HasBools(variable.type)) {
     throw Inexpressible("a bool in a writable block");
   }
-  root.wrapped = IsBlockOfBytes(variable) && !root.type.block;
-  const Id type = root.wrapped ? WrapInBlock(root.type) : Type(root.type);
+  // Other invocations find shared memory by offset, and only a member can give a matrix a stride.
+  const bool is_shared_matrix =
+      variable.mode() == Mode::kShared && root.type.laid_out &&
+      shader_.types[shader_.types.WithoutArrays(variable.type)].kind == ir::TypeKind::kMatrix;
+  root.wrapped = (IsBlockOfBytes(variable) && !root.type.block) || is_shared_matrix;
+  const Id type = root.wrapped ? Wrap(root.type, IsBlockOfBytes(variable)) : Type(root.type);
   Id initial = StoresInitialValue(id) ? 0 : InitialValue(id);
   if (initial != 0 && root.storage == spv::StorageClassWorkgroup) {
     initial = module_.Constant(spv::OpConstantNull, type);

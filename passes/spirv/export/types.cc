@@ -111,11 +111,12 @@ Id Declarations::StructType(const TypeForm& form) {
   return id;
 }
 
-Id Declarations::WrapInBlock(const TypeForm& form) {
+Id Declarations::Wrap(const TypeForm& form, bool as_block) {
   bool is_new = false;
-  const Id id = module_.Type(spv::OpTypeStruct, {Type(form)}, shader_.types[form.id].hash, &is_new);
+  const Id id = module_.Type(spv::OpTypeStruct, {Type(form)},
+                             ir::Mix(shader_.types[form.id].hash, uint64_t{as_block}), &is_new);
   if (is_new) {
-    module_.Decorate(id, spv::DecorationBlock);
+    if (as_block) module_.Decorate(id, spv::DecorationBlock);
     DecorateLayout(id, 0, form.id, 0);
   }
   return id;
