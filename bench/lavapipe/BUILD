@@ -1,0 +1,60 @@
+load("//tools:cc.bzl", "passdiff_binary", "passdiff_library", "passdiff_test")
+
+package(default_testonly = True)
+
+passdiff_library(
+    name = "cross_check",
+    srcs = [
+        "cross_check.cc",
+        "device.cc",
+    ],
+    hdrs = [
+        "cross_check.h",
+        "device.h",
+    ],
+    deps = [
+        "//fuzz/generate",
+        "//interp",
+        "//ir",
+        "//passes",
+        "//passes/spirv",
+        "//passes/spirv/export",
+        "//third_party:fmt",
+        "//third_party:vulkan",
+    ],
+)
+
+passdiff_test(
+    name = "cross_check_test",
+    srcs = ["cross_check_test.cc"],
+    deps = [
+        ":cross_check",
+        "//ir:text",
+        "//passes/spirv/export",
+    ],
+)
+
+passdiff_binary(
+    name = "compare",
+    srcs = ["compare.cc"],
+    deps = [
+        ":cross_check",
+        "//fuzz/process",
+        "//ir:case_file",
+        "//ir:text",
+        "//third_party:fmt",
+    ],
+)
+
+passdiff_binary(
+    name = "speed",
+    srcs = ["speed.cc"],
+    deps = [
+        ":cross_check",
+        "//fuzz/oracle",
+        "//fuzz/process",
+        "//passes/spirv",
+        "//passes/spirv/export",
+        "//third_party:fmt",
+    ],
+)
