@@ -35,17 +35,42 @@ std::vector<std::string> CasesBelow(const std::string& folder) {
   return files;
 }
 
+// Fills every buffer with words below `limit`, and makes runtime-sized ones long.
+void GiveSmallWords(const ir::Shader& shader, uint32_t limit, ir::Input& input) {
+  constexpr uint32_t kRuntimeWords = 1024;
+  for (const ir::Variable& variable : shader.variables) {
+    const ir::Decorations& decorations = variable.decorations;
+    ir::Slot slot = {.set = decorations.set, .index = decorations.binding};
+    if (variable.mode() == ir::Mode::kPushConstant) {
+      slot = {.space = ir::Space::kPushConstants};
+    } else if (variable.mode() != ir::Mode::kBuffer &&
+               variable.mode() != ir::Mode::kUniformBuffer) {
+      continue;
+    }
+    if (std::ranges::count(input.given, slot, &ir::SlotWords::slot) != 0) continue;
+    const ir::SeededWords seeded(input.seed, slot);
+    std::vector<uint32_t> words(shader.types[variable.type].size / 4 + kRuntimeWords);
+    for (uint32_t i = 0; i < words.size(); ++i) words[i] = seeded[i] % limit;
+    input.given.push_back({slot, std::move(words)});
+  }
+}
+
 // A made-up word is often a loop's bound or an index far out of range. So a shader gets seeds on
-// which it ends soon and stays defined, if it has any.
+// which it ends soon and stays defined, if it has any, and else small words.
 void ChooseInputs(ir::Case& test_case) {
-  constexpr uint64_t kRounds = 16;
+  constexpr uint32_t kRounds = 16;
+  constexpr uint32_t kSmallLimits = 3;  // The last rounds have words below 3, 2 and 1.
   const uint64_t fuel = 200 * (uint64_t{test_case.shader.CountInstructions()} + 500);
   interp::Interpreter interpreter;
   ir::Inputs candidates;
   std::vector<ir::Input> chosen;
-  for (uint64_t round = 0; round < kRounds && chosen.size() < ir::kDefaultInputCount; ++round) {
+  for (uint32_t round = 0; round < kRounds && chosen.size() < ir::kDefaultInputCount; ++round) {
     ir::MakeUpInputs(round, candidates);
-    if (round == kRounds - 1) candidates.vectors.front() = {};  // All zeros.
+    if (round >= kRounds - kSmallLimits) {
+      if (!chosen.empty()) break;
+      for (ir::Input& input : candidates.vectors)
+        GiveSmallWords(test_case.shader, kRounds - round, input);
+    }
     const std::span<const interp::Outcome> outcomes =
         interpreter.RunReference(test_case.shader, candidates, {.fuel = fuel}).outcomes;
     for (size_t i = 0; i < outcomes.size() && chosen.size() < ir::kDefaultInputCount; ++i) {

@@ -24,10 +24,16 @@ constexpr size_t kInstructions = 250;
 constexpr size_t kTolerance = 25;
 constexpr size_t kLavapipeShare = 20;  // It gets one case in this many.
 
-size_t CountInstructions(const Words& module) {
-  size_t count = 0;
-  for (size_t at = 5; at < module.size(); at += module[at] >> 16) ++count;
-  return count;
+// In instructions; 0 if there is none.
+size_t SizeOfExport(const ir::Case& test_case) {
+  try {
+    const Words module = spirv::Export(test_case.shader, test_case.spirv.idioms);
+    size_t count = 0;
+    for (size_t at = 5; at < module.size(); at += module[at] >> 16) ++count;
+    return count;
+  } catch (const spirv::Inexpressible&) {
+    return 0;
+  }
 }
 
 // Cases of one pass each, which passes and changes the shader. Those are the costly ones.
@@ -37,9 +43,7 @@ std::vector<ir::Case> MakeCases(size_t count, bool by_module) {
   ir::Case test_case;
   for (uint64_t seed = 0; cases.size() < count; ++seed) {
     GenerateComputeCase(seed, by_module ? 120 : kInstructions, test_case);
-    const size_t size =
-        by_module ? CountInstructions(spirv::Export(test_case.shader, test_case.spirv.idioms))
-                  : test_case.shader.CountInstructions();
+    const size_t size = by_module ? SizeOfExport(test_case) : test_case.shader.CountInstructions();
     if (size + kTolerance < kInstructions || size > kInstructions + kTolerance) continue;
     const fuzz::Result& result = oracle.Check(test_case);
     if (result.verdict == fuzz::Verdict::kOk && result.steps.size() == 1 &&
