@@ -20,6 +20,7 @@ enum class Flush : bool { kNo, kToDisk };
 
 // Whatever happens, `path` holds either what it held before or all of `bytes`. A symbolic link is
 // followed, and a device or pipe such as /dev/stdout is written in place.
-void WriteFileAtomically(const std::string& path, std::string_view bytes, Flush flush = Flush::kToDisk);
+void WriteFileAtomically(const std::string& path, std::string_view bytes,
+                         Flush flush = Flush::kToDisk);
 
 }  // namespace passdiff::ir

@@ -27,3 +27,50 @@ passdiff_test(
         "//third_party:json",
     ],
 )
+
+# Wrong values, a crash and invalid IR, and a pass that gets the first of those shaders right.
+genrule(
+    name = "emit_nir_tests",
+    testonly = True,
+    srcs = [
+        "//cli:passdiff",
+        "//corpus:known_cases",
+    ],
+    outs = [
+        "emitted_wrong.cc",
+        "emitted_crash.cc",
+        "emitted_invalid.cc",
+        "emitted_right.cc",
+    ],
+    cmd = """
+        emit() { $(location //cli:passdiff) emit corpus/known/mesa-$$2.sir --as nir-test \\
+                 -o $(RULEDIR)/emitted_$$1.cc "$${@:3}" 2>/dev/null; }
+        emit wrong opt_dead_write_vars-component-mask
+        emit crash lower_vars_to_ssa-ptr-as-array
+        emit invalid opt_copy_prop_vars-component-of-input
+        emit right opt_dead_write_vars-component-mask --pass mesa:lower_vars_to_ssa
+    """,
+    target_compatible_with = ["@mesa//config:present"],
+)
+
+cc_binary(
+    name = "emitted_nir_tests",
+    testonly = True,
+    srcs = [":emit_nir_tests"],
+    copts = ["-O0"],
+    deps = [
+        "//third_party:coverage_hooks",
+        "//third_party:gtest_main",
+        "@mesa//:nir_test",
+    ],
+)
+
+passdiff_test(
+    name = "emit_test",
+    srcs = ["emit_test.cc"],
+    data = [
+        ":emitted_nir_tests",
+        "//cli:passdiff",
+        "//corpus:known_cases",
+    ],
+)

@@ -22,7 +22,7 @@ TEST_PACKAGES=(
 BENCH_PACKAGES=("${TEST_PACKAGES[@]}" jq)
 
 # shellcheck disable=SC2034  # tools/lint reads it.
-LINT_PACKAGES=("${TEST_PACKAGES[@]}" clang-format-19 clang-tidy-19 git shellcheck)
+LINT_PACKAGES=("${TEST_PACKAGES[@]}" clang-format-19 clang-tidy-19 git jq shellcheck)
 
 # install_packages PACKAGE...
 # Needs root only if one is missing. Without apt, the packages are the user's to provide.
