@@ -71,12 +71,14 @@ Status ReadSpirv(std::span<const uint32_t> module, ir::Stage stage, const std::s
   // With assertions on, it also prints each warning and error.
   static FILE* const kNowhere = fopencookie(nullptr, "w", {});
   FILE* const real_stderr = std::exchange(stderr, kNowhere);
+  bool has_nir = false;
   Status status = Guard(
       [&] {
         nir_shader* nir =
             spirv_to_nir(module.data(), module.size(), constants.data(), constants.size(),
                          ToNir(stage), entry_point.c_str(), &options, &kCompilerOptions);
-        if (nir == nullptr) Unsupported("spirv_to_nir:", error);
+        if (nir == nullptr) Unsupported(error);
+        has_nir = true;
         ralloc_steal(session, nir);
         RemoveUncalledFunctions(nir);
         MakeOpaque(nir);
@@ -84,6 +86,10 @@ Status ReadSpirv(std::span<const uint32_t> module, ir::Stage stage, const std::s
       },
       verbose);
   stderr = real_stderr;
+  if (status && !has_nir) {
+    status->kind = Problem::Kind::kUnsupported;
+    status->site.insert(0, kFrontEndFails);
+  }
   return status;
 }
 

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <utility>
 
+#include "passes/mesa/read_spirv.h"
 #include "passes/spirv/export/export.h"
 #include "passes/spirv/import.h"
 #include "passes/spirv/pass_table.h"
@@ -59,11 +60,16 @@ class SpirvOpt : public Compiler {
     }
     // Invalid output is kept, for Print.
     if (progress) std::swap(form_.module, output_);
+    is_read_ = false;
     is_validated_ = is_validated_ || progress;
-    return status;
+    return status || !progress ? status : ReadAhead();
   }
 
-  Status ReadBack(ir::Shader& shader) override { return Import(form_, stage_, verbose(), shader); }
+  Status ReadBack(ir::Shader& shader) override {
+    if (!std::exchange(is_read_, false)) return Import(form_, stage_, verbose(), shader);
+    std::swap(shader, read_);
+    return std::nullopt;
+  }
 
   std::string Print() override { return Disassemble(form_.module); }
 
@@ -72,6 +78,16 @@ class SpirvOpt : public Compiler {
     stage_ = shader.stage;
     budget_ = BudgetFor(shader);
     is_validated_ = true;
+    is_read_ = false;
+  }
+
+  // A valid module that spirv_to_nir fails on is the fault of neither the pass nor the bridge, so
+  // the case is unsupported. Any other problem is left for ReadBack to meet.
+  Status ReadAhead() {
+    Status problem = Import(form_, stage_, verbose(), read_);
+    is_read_ = !problem;
+    if (problem && problem->site.starts_with(mesa::kFrontEndFails)) return problem;
+    return std::nullopt;
   }
 
   // Validation costs more than a pass, so an export is validated only once something fails.
@@ -123,6 +139,8 @@ class SpirvOpt : public Compiler {
   ir::Stage stage_ = ir::Stage::kCompute;
   Budget budget_;
   bool is_validated_ = false;
+  ir::Shader read_;
+  bool is_read_ = false;  // `read_` is the module as it now stands.
 };
 
 }  // namespace
