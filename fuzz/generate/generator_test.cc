@@ -5,6 +5,7 @@
 #include <set>
 
 #include "fuzz/oracle/oracle.h"
+#include "ir/limits.h"
 #include "ir/text.h"
 #include "ir/verify.h"
 
@@ -32,6 +33,17 @@ TEST(GeneratorTest, EveryCaseVerifies) {
       ASSERT_FALSE(violation) << Describe(made.shader, *violation) << "\n" << ir::Print(made);
     });
   }
+}
+
+TEST(GeneratorTest, ALargeCaseStopsAtTheLimitOfAliases) {
+  const std::string name = "builtin:random";
+  const passes::Target target = passes::ParseTargets({&name, 1}, /*with_pipelines=*/true).front();
+  ir::Case made;
+  for (uint64_t seed = 0; seed < 20 && made.inputs.aliases.size() < ir::kMaxInputs; ++seed) {
+    Generator().Generate(seed, target, 100'000, made);
+  }
+  EXPECT_EQ(made.inputs.aliases.size(), ir::kMaxInputs);
+  EXPECT_FALSE(ir::Verify(made));
 }
 
 TEST(GeneratorTest, ACaseDependsOnItsSeedAlone) {

@@ -6,6 +6,7 @@
 #include "fuzz/generate/types.h"
 #include "fuzz/generate/values.h"
 #include "fuzz/generate/varyings.h"
+#include "ir/limits.h"
 
 namespace passdiff::fuzz::generate {
 namespace {
@@ -239,7 +240,8 @@ unsigned AddVariable(Scene& scene, Mode mode, TypeId type) {
     if (scene.random.OneIn(3)) AddDescriptor(scene, id);
     return AddDescriptor(scene, id);
   }
-  if (mode == Mode::kBuffer && scene.Sometimes(Feature::kAliasedBuffers, 70)) {
+  const bool may_alias = mode == Mode::kBuffer && scene.inputs->aliases.size() < ir::kMaxInputs;
+  if (may_alias && scene.Sometimes(Feature::kAliasedBuffers, 70)) {
     AddAlias(scene, id);
   } else if (mode == Mode::kBuffer) {
     variable.decorations.access =
