@@ -83,7 +83,10 @@ std::string Observe(const ir::Case& test_case, Depth depth) {
     add("First wrong load", DescribeWrongLoad(oracle.before(), *after, test_case.inputs,
                                               *failure.mismatch, oracle.run_options()));
   } else {
-    add("Failure", failure.site + (failure.detail.empty() ? "" : "\n") + failure.detail);
+    const std::string_view line_break = failure.detail.empty() ? "" : "\n";
+    add("Failure", failure.detail.starts_with(failure.site)
+                       ? failure.detail
+                       : fmt::format("{}{}{}", failure.site, line_break, failure.detail));
   }
   const std::string text = ir::Print(oracle.before());
   after != nullptr ? add("Diff", Diff(text, ir::Print(*after))) : add("Shader", text);
