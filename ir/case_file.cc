@@ -59,7 +59,7 @@ void CheckSize(const std::string& path, uint64_t size) {
 }  // namespace
 
 std::string ReadFile(const std::string& path) {
-  const OpenFile file(path, O_RDONLY);
+  const OpenFile file(path == "-" ? "/dev/stdin" : path, O_RDONLY);
   struct stat status = {};
   if (!file.is_open() || fstat(file.descriptor(), &status) != 0) Fail("read", path, errno);
   CheckSize(path, static_cast<uint64_t>(status.st_size));

@@ -72,6 +72,11 @@ TEST_F(CommandsTest, GenRepeatsASeedAndItsCaseChecks) {
   EXPECT_EQ(Expect(0, "check generated.sir --pass builtin:dce")["results"][0]["verdict"], "ok");
 }
 
+TEST_F(CommandsTest, ADashIsStandardInput) {
+  const Outcome outcome = Shell(R"("$P" gen | "$P" check - --json)");
+  EXPECT_EQ(outcome.json()["results"][0]["verdict"], "ok");
+}
+
 TEST_F(CommandsTest, RunShowsWhatOptHasBroken) {
   Write("input.json", R"({"buffers": {"0": [10]}})");
   EXPECT_EQ(Expect(0, "run masked.sir --input input.json")["buffers"]["1"][1], 12);
