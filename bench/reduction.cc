@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -33,7 +34,7 @@ struct Samples {
 
 double Quantile(std::vector<double> values, double fraction) {
   std::ranges::sort(values);
-  return values[static_cast<size_t>(fraction * static_cast<double>(values.size() - 1) + 0.5)];
+  return values[std::lround(fraction * static_cast<double>(values.size() - 1))];
 }
 
 void Print(std::string_view name, const std::vector<double>& values) {

@@ -41,6 +41,8 @@ passdiff_library(
         "load.h",
         "merge.cc",
         "opt.cc",
+        "pass_option.cc",
+        "pass_option.h",
         "program.cc",
         "promote.cc",
         "reduce.cc",

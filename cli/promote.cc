@@ -11,6 +11,7 @@
 #include "cli/commands.h"
 #include "cli/load.h"
 #include "cli/output.h"
+#include "cli/pass_option.h"
 #include "ir/input_error.h"
 #include "ir/text.h"
 
@@ -31,9 +32,8 @@ ExitStatus Promote(const Arguments& arguments) {
     throw ir::InputError("--name may have only letters, digits, '_' and '-'");
   }
   ir::Case test_case = LoadCase(file);
-  if (arguments.Has("--pass")) test_case.pipeline = ir::ParsePipeline(arguments.Text("--pass"));
-  if (test_case.pipeline.empty())
-    throw ir::InputError(file + " names no pass: give one with --pass");
+  fuzz::Checker checker;
+  ApplyPassOption(arguments, checker, test_case);
   for (const std::string& line : arguments.List("--cause"))
     test_case.notes.push_back({std::string(fuzz::kCauseNote), line});
 
@@ -44,7 +44,6 @@ ExitStatus Promote(const Arguments& arguments) {
       arguments.Has("--known") ? fuzz::Shelf::kKnown : named.value_or(fuzz::Shelf::kRegressions);
   if (named != shelf) folder /= ir::NameOf(shelf);
 
-  fuzz::Checker checker;
   const fuzz::Promotion promotion =
       fuzz::Promote(checker, std::move(test_case), shelf, folder, name);
   if (arguments.json()) {
@@ -71,7 +70,7 @@ Command PromoteCommand() {
           {{"FILE", kRequired, "", "A case, a shader or an engine's crash file"},
            {"--corpus", kOptional, "DIR", "The corpus (default: the checkout's)"},
            {"--known", kFlag, "", "It is an open bug, which must still fail, and excuses findings"},
-           {"--pass", kOptional, "PASS", "The pipeline, in place of the case's own"},
+           kPassOption,
            {"--name", kOptional, "NAME", "The file's name (default: the finding's id)"},
            {"--cause", kAny, "TEXT", "A line on what the bug is"}},
           Promote};

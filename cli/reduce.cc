@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/load.h"
 #include "cli/output.h"
+#include "cli/pass_option.h"
 #include "fuzz/process/child.h"
 #include "fuzz/reduce/reducer.h"
 #include "fuzz/triage/explanation.h"
@@ -44,12 +45,10 @@ ExitStatus Reduce(const Arguments& arguments) {
   const std::string file = arguments.Text("FILE");
   const std::string output = arguments.Text("--output");
   ir::Case test_case = LoadCase(file, arguments.Text("--entry"));
-  if (arguments.Has("--pass")) test_case.pipeline = ir::ParsePipeline(arguments.Text("--pass"));
-  if (test_case.pipeline.empty())
-    throw ir::InputError(file + " names no pass: give one with --pass");
 
   const double start = fuzz::ProcessCpuSeconds();
   fuzz::Checker checker;
+  ApplyPassOption(arguments, checker, test_case);
   const fuzz::ReduceOptions options = KeepingTheBest(output);
   const auto [report, pipeline] = fuzz::FindFailure(checker, test_case);
   test_case.pipeline = pipeline;
@@ -95,7 +94,7 @@ Command ReduceCommand() {
   return {"reduce",
           "Shrink a failing case. Ctrl-C keeps the best result so far",
           {{"FILE", kRequired, "", "A case, a shader or an engine's crash file"},
-           {"--pass", kOptional, "PASS", "The pipeline, in place of the case's own"},
+           kPassOption,
            kEntryOption,
            {"-o,--output", kRequired, "FILE", "Where the reduced case goes"}},
           Reduce};

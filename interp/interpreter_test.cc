@@ -1,4 +1,4 @@
-// Runs the hand-worked cases in testdata/. Their notes are steps, taken in order:
+// Runs the worked cases in testdata/. Their notes are steps, taken in order:
 //
 //   options: loose alone private_shared fuel=N   How the steps that follow run.
 //   reset:                                       Goes back to the file's own shader.

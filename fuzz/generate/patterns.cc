@@ -121,7 +121,8 @@ void EmitElementCopy(Scene& scene) {
   const size_t flawed = random.Below(moves.size());
   const Move other = random.Pick(moves);
   if (flaw == CopyFlaw::kExchanged) std::swap(moves[flawed], moves.back());
-  if (flaw == CopyFlaw::kRepeated) moves.insert(moves.begin() + std::ptrdiff_t(flawed), other);
+  if (flaw == CopyFlaw::kRepeated)
+    moves.insert(moves.begin() + static_cast<std::ptrdiff_t>(flawed), other);
   if (flaw == CopyFlaw::kWrongSource && other.from.type == moves[flawed].from.type) {
     moves[flawed].from = other.from;
   }

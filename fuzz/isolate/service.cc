@@ -175,6 +175,7 @@ void Service::AwaitGreeting() {
 
 Service::~Service() { Stop(); }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it ends the process.
 void Service::Stop() {
   // Unlike closing, this ends the input although forked processes hold copies of the socket.
   shutdown(socket_, SHUT_RDWR);
@@ -197,6 +198,7 @@ std::optional<std::string_view> Service::Call(std::string_view request) {
   return reply_;
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it replaces the process.
 void Service::Renew() { Send(End::kCaller, socket_, {.kind = Header::Kind::kRenew}); }
 
 void Service::Serve(const Handler& handler) {

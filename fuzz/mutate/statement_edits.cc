@@ -27,8 +27,8 @@ ValueId FindStatement(Site& site, bool with_calls) {
   return site.Find([&](ValueId id, const Instruction& in) {
     if (in.op == Op::kStore || in.op == Op::kCopy || in.op == Op::kMemcpy) {
       return site.PointsToData(site.function().OperandValue(id, 0)) &&
-             !(in.op == Op::kStore &&
-               site.RolesOf(site.function().OperandValue(id, 1)).Has(Role::kAddress));
+             (in.op != Op::kStore ||
+              !site.RolesOf(site.function().OperandValue(id, 1)).Has(Role::kAddress));
     }
     return in.op == Op::kBarrier || in.op == Op::kDemoteIf || in.op == Op::kTerminateIf ||
            (with_calls && in.op == Op::kCall);

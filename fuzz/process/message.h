@@ -22,7 +22,7 @@ std::string_view AsField(const T& value) {
 template <typename T>
 T FromField(std::string_view field) {
   T value;
-  std::memcpy(&value, field.data(), sizeof(T));
+  field.copy(reinterpret_cast<char*>(&value), sizeof(T));
   return value;
 }
 

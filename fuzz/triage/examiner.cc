@@ -35,6 +35,15 @@ Report CheckIfPossible(Checker& checker, const ir::Case& test_case,
   }
 }
 
+// An entry is never reduced again here: in a build with a new bug, it would slip into that one.
+std::vector<Signature> SignaturesOf(const Entry& entry, const Report& report) {
+  std::vector<Signature> signatures;
+  for (const Traits& traits : entry.StatedTraits())
+    signatures.push_back({FamilyOf(report), traits});
+  if (signatures.empty()) signatures.push_back(SignatureOf(entry.test_case, report));
+  return signatures;
+}
+
 Finding MakeFinding(const Cause& cause, ir::Case test_case, const Report& report) {
   Finding finding = {.id = cause.id,
                      .pass = report.pass,
@@ -115,9 +124,10 @@ Examination Examiner::AgainstKnown(ir::Case test_case, Report report, bool is_al
   const uint64_t family = FamilyOf(report);
   LoadKnown(report.pass);
   const std::vector<Cause> causes = CausesOf(family, {kKnown, kNew});
-  if (!causes.empty() && FamilyIsCause(report.kind)) return FileUnder(causes.front());
-
-  if (!causes.empty() && !LooksReduced(test_case)) {
+  if (FamilyIsCause(report.kind)) {
+    if (const Cause* cause = FindPossibleCause(causes, TraitsOf(test_case)))
+      return FileUnder(*cause);
+  } else if (!causes.empty() && !LooksReduced(test_case)) {
     Isolate(test_case, report, is_alone);
     const std::optional<Cause> cause = Attribute(test_case, report, causes);
     if (cause && !ledger_.CanAfford(family, Effort::kAudit)) return FileUnder(*cause);
@@ -126,20 +136,6 @@ Examination Examiner::AgainstKnown(ir::Case test_case, Report report, bool is_al
   if (!is_first && !ledger_.CanAfford(family, Effort::kUnexplained)) return {};
   std::optional<Reduced> reduced = ReduceInTime(test_case);
   return reduced ? File(std::move(*reduced), kNew) : FileUnconfirmed(test_case, report);
-}
-
-std::vector<Signature> Examiner::SignaturesOf(const Entry& entry, const Report& report) {
-  Signature signature = SignatureOf(entry.test_case, report);
-  if (FamilyIsCause(report.kind)) return {signature};
-  std::vector<Signature> signatures;
-  for (const Traits& traits : entry.StatedTraits())
-    signatures.push_back({signature.family, traits});
-  if (!signatures.empty()) return signatures;
-  // The bug needs no trait that this build's reducer takes out, and none that it brings in.
-  if (const std::optional<Reduced> reduced = ReduceInTime(entry.test_case)) {
-    signature.traits &= SignatureOf(reduced->test_case, report).traits;
-  }
-  return {signature};
 }
 
 // Makes causes of the entries that name the pass and still fail in this build. Each examiner does

@@ -29,7 +29,6 @@ class Examiner {
   Examination AgainstBaseline(const ir::Case& test_case, const Report& report);
   Examination AgainstKnown(ir::Case test_case, Report report, bool is_alone);
 
-  std::vector<Signature> SignaturesOf(const Entry& entry, const Report& report);
   void LoadKnown(const std::string& pass);
   void Isolate(ir::Case& test_case, Report& report, bool is_alone);
   std::optional<Cause> Attribute(ir::Case& test_case, const Report& report,

@@ -23,6 +23,6 @@ enum class Fault : uint8_t {
 using Faults = ir::Flags<Fault>;
 
 // Adds the compiler to this process, and sets the faults for it and for those that it forks later.
-void Install(Faults faults);
+void Install(Faults given);
 
 }  // namespace passdiff::fuzz::faulty

@@ -45,12 +45,12 @@ class Declarations {
   Id Uint(uint32_t value) { return ScalarConstant(ir::Scalar::kU32, value); }
   Id Undef(Id type) { return module_.Constant(spv::OpUndef, type); }
 
-  TypeForm FormOf(ir::VariableId variable) const;
+  TypeForm FormOf(ir::VariableId id) const;
   // The constant that a variable starts as, or 0.
-  Id InitialValue(ir::VariableId variable);
+  Id InitialValue(ir::VariableId id);
   // Whether that is stored when its function, or else the entry point, starts.
-  bool StoresInitialValue(ir::VariableId variable) const;
-  Root DeclareGlobal(ir::VariableId variable);
+  bool StoresInitialValue(ir::VariableId id) const;
+  Root DeclareGlobal(ir::VariableId id);
 
  private:
   Id ScalarType(ir::Scalar scalar);
