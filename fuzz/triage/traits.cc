@@ -98,6 +98,7 @@ Traits TraitsOf(const ir::Shader& shader, const ir::Variable& variable) {
   Add(traits, is_pointer ? kPointerInitializer : kInitializer, bool{variable.initializer});
   Add(traits, kPerMember, !variable.members.empty());
   Add(traits, kAliased, decorations.qualifiers.Has(ir::Qualifier::kAliased));
+  Add(traits, kAliased, variable.mode() == Mode::kShared && shader.types[variable.type].is_block);
   Add(traits, kTemporaryBlock,
       ir::kTemporaryModes.Has(variable.mode()) &&
           shader.types[shader.types.WithoutArrays(variable.type)].is_block);
