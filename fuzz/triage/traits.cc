@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_split.h>
 
+#include <algorithm>
 #include <array>
 
 #include "fuzz/reduce/constructs.h"
@@ -39,6 +40,7 @@ constexpr std::array<std::string_view, TraitOf(kCount)> kNames = {"dynamic_index
                                                                   "qualifier",
                                                                   "aliased",
                                                                   "temporary_block",
+                                                                  "several_local_arrays",
                                                                   "vector",
                                                                   "wide_vector",
                                                                   "matrix",
@@ -207,6 +209,10 @@ Traits TraitsOf(const ir::Case& test_case) {
   const ir::Shader& shader = test_case.shader;
   Traits traits;
   Add(traits, kAliased, !test_case.inputs.aliases.empty());
+  const auto is_local_array = [&](const ir::Variable& variable) {
+    return variable.function && !shader.types[variable.type].is_leaf();
+  };
+  Add(traits, kSeveralLocalArrays, std::ranges::count_if(shader.variables, is_local_array) > 1);
   for (const ir::Variable& variable : shader.variables) traits |= TraitsOf(shader, variable);
   ForEachInstruction(shader, [&](const Place& place) { traits |= TraitsOf(shader.types, place); });
   return traits;

@@ -38,6 +38,7 @@ enum class Trait : uint8_t {
   kQualifier,
   kAliased,
   kTemporaryBlock,
+  kSeveralLocalArrays,
   // Of types.
   kVector,
   kWideVector,
