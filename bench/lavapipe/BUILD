@@ -26,6 +26,8 @@ passdiff_library(
 
 passdiff_test(
     name = "cross_check_test",
+    # lavapipe and its LLVM do not free all their memory.
+    env = {"ASAN_OPTIONS": "detect_leaks=0"},
     srcs = ["cross_check_test.cc"],
     deps = [
         ":cross_check",
