@@ -49,8 +49,9 @@ bool Entry::IsShownBy(const Report& report) const {
   if (!report.failed()) return false;
   const std::vector<std::string> failures = Notes(kFailureNote);
   if (failures.empty() || HasNote(kFailureNote, FailureNote(report))) return true;
-  // A sanitizer catches a bad access before it has its usual effect.
-  if (passes::kSanitized && report.kind == FailureKind::kCrash) return true;
+  // A sanitizer catches a bad access before it has its usual effect, and its heap changes which
+  // check notices stale memory first.
+  if (passes::kSanitized && report.kind != FailureKind::kMiscompile) return true;
   // Other versions word their messages differently.
   const std::string_view kind = ir::NameOf(report.kind);
   return !HasNote(kFailsNote, FailsNote(report.pass)) &&
