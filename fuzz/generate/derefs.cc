@@ -7,13 +7,14 @@
 namespace passdiff::fuzz::generate {
 namespace {
 
-// Looks only at the latest derefs, so that a large shader stays linear.
+// Looks only at the latest derefs from `first` on, so that a large shader stays linear.
 template <typename Test>
-ValueId FindDeref(Scene& scene, const Test& test) {
+ValueId FindDeref(Scene& scene, ValueId first, const Test& test) {
   const std::vector<ValueId>& derefs = scene.frame().derefs;
   const ir::Function& function = scene.function();
   for (size_t age = 1; age <= std::min<size_t>(derefs.size(), 32); ++age) {
     const ValueId id = derefs[derefs.size() - age];
+    if (id < first) break;
     if (test(function[id], id)) return id;
   }
   return {};
@@ -27,7 +28,7 @@ ValueId DerefVariable(Scene& scene, ir::VariableId variable, bool reuse) {
   const auto is_same = [&](const ir::Instruction& deref, ValueId /*id*/) {
     return deref.op == Op::kDerefVar && deref.variable() == variable;
   };
-  if (const ValueId found = reuse ? FindDeref(scene, is_same) : ValueId()) return found;
+  if (const ValueId found = reuse ? FindDeref(scene, ValueId(0), is_same) : ValueId()) return found;
   return Keep(scene, scene.builder().DerefVar(variable));
 }
 
@@ -41,7 +42,8 @@ ValueId DerefBelow(Scene& scene, ValueId parent, const Index& index, bool reuse)
     const ValueId other = function.OperandValue(id, 1);
     return index.value ? other == index.value : function.AsConstant(other) == index.low;
   };
-  if (const ValueId found = reuse ? FindDeref(scene, is_same) : ValueId()) return found;
+  if (const ValueId found = reuse ? FindDeref(scene, parent.next(), is_same) : ValueId())
+    return found;
   ir::Builder builder = scene.builder();
   if (op == Op::kDerefStruct) return Keep(scene, builder.DerefStruct(parent, index.low));
   if (op == Op::kDerefWildcard) return Keep(scene, builder.DerefWildcard(parent));

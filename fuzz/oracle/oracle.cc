@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 #include <utility>
 
 #include "ir/text.h"
@@ -18,6 +19,15 @@ using passes::Step;
 // A lowering can undo another's work, or have preconditions of its own, but not without end.
 constexpr unsigned kMaxLoweringRounds = 12;
 constexpr unsigned kMaxLoweringDepth = 4;
+
+constexpr uint64_t kNotYetHashed = 0;
+
+// Most changes show in the sizes, which saves hashing both shaders.
+bool HaveSameSizes(const ir::Shader& a, const ir::Shader& b) {
+  const auto size = [](const ir::Function& function) { return function.body.size(); };
+  return a.variables.size() == b.variables.size() &&
+         std::ranges::equal(a.functions, b.functions, {}, size, size);
+}
 
 FailureKind KindOf(Problem::Kind kind) {
   switch (kind) {
@@ -78,7 +88,7 @@ void Oracle::CheckSteps() {
   compiler_ = nullptr;
   current_ = before_ = &case_->shader;
   after_ = nullptr;
-  fingerprint_ = ir::Fingerprint(*current_);
+  fingerprint_ = kNotYetHashed;
   run_options_ = {.fuel = options_.fuel};
   for (const passes::OpenStep& open : steps_) AllowFor(*open.step.pass);
   RunReference();
@@ -129,7 +139,7 @@ bool Oracle::Establish(const Step& step, unsigned depth) {
   for (unsigned round = 0;; ++round) {
     const passes::Precondition* broken = FindBroken(step, *current_);
     if (broken == nullptr) return true;
-    const uint64_t fingerprint = fingerprint_;
+    const size_t steps_before = result_.steps.size();
     if (options_.establish_preconditions && round < kMaxLoweringRounds &&
         depth < kMaxLoweringDepth) {
       for (const passes::OpenStep& lowering : StepsOf(broken->established_by)) {
@@ -138,7 +148,8 @@ bool Oracle::Establish(const Step& step, unsigned depth) {
         if (!RunStep(lowering.step, /*inserted=*/true)) return false;
       }
     }
-    if (fingerprint_ == fingerprint) {
+    if (std::ranges::none_of(std::span(result_.steps).subspan(steps_before),
+                             &StepRecord::changed)) {
       return Stop(Verdict::kUnmetPrecondition,
                   std::string(step.pass->name) + " needs: " + std::string(broken->name));
     }
@@ -181,10 +192,15 @@ bool Oracle::RunStep(const Step& step, bool inserted) {
                 "cannot read back after " + std::string(step.pass->name) + ": " + problem->site);
   }
   after_ = &after;
-  const uint64_t fingerprint = ir::Fingerprint(after);
-  bool changed = fingerprint != fingerprint_;
+  uint64_t fingerprint = kNotYetHashed;
+  bool changed = !HaveSameSizes(*current_, after);
+  if (!changed) {
+    if (fingerprint_ == kNotYetHashed) fingerprint_ = ir::Fingerprint(*current_);
+    fingerprint = ir::Fingerprint(after);
+    changed = fingerprint != fingerprint_;
+  }
   if (changed && !progress && loaded_ != nullptr) {
-    changed = DiffersFromFreshLoad(compiler, fingerprint);
+    changed = DiffersFromFreshLoad(compiler, ir::Fingerprint(after));
   }
   if (changed) {
     result_.steps.back().changed = true;
