@@ -6,7 +6,9 @@
 source tools/lib/build.sh
 set_up "${RUN_PACKAGES[@]}" zip
 
-options=("--repo_env=CC=$CC")
+# The compiler is not the one that the project is kept free of warnings for. Bazel links with $CC.
+options=("--repo_env=CC=$CC" --platform_suffix=oss-fuzz --copt=-w
+  --linkopt=-fsanitize-link-c++-runtime)
 for flag in $CXXFLAGS; do
   case $flag in
     # The passes alone carry coverage, and the system's libraries are built for libstdc++.
