@@ -23,3 +23,15 @@ passdiff_binary(
         "//third_party:fmt",
     ],
 )
+
+passdiff_binary(
+    name = "draw_mutants",
+    srcs = ["draw_mutants.cc"],
+    deps = [
+        "//fuzz:random",
+        "//ir:case_file",
+        "//passes",
+        "//third_party:absl",
+        "//third_party:fmt",
+    ],
+)

@@ -52,3 +52,16 @@ build_variant() {
 require_variant() {
   build_variant "$@" || die "$EXIT_HARNESS" "the build failed:"$'\n'"$(<"$WORK/build.log")"
 }
+
+# read_faults FILE
+# Prints the id, pass, file and sed of each row, wherever the header puts those columns.
+read_faults() {
+  awk -F'\t' -v OFS='\t' '{ sub(/\r$/, "") }
+    NR == 1 { sub(/^\xef\xbb\xbf/, ""); for (i = 1; i <= NF; i++) at[$i] = i; next }
+    NF > 1 { print $at["id"], $at["pass"], $at["file"], $at["sed"] }' "$1"
+}
+
+# The files of Mesa that the project's faults lie in.
+fault_files() {
+  read_faults "$ROOT/bench/faults.tsv" | cut -f3 | LC_ALL=C sort --unique
+}
