@@ -91,6 +91,19 @@ void CopyWithPartner(Scene& scene, const Place& place, bool is_source) {
   CopyTo(scene, is_source ? other : place, is_source ? place : other);
 }
 
+// What a parameter that is passed by value, or a `const` local, comes to.
+void EmitSnapshot(Scene& scene) {
+  TypeId type = scene.random.Pick(scene.palette);
+  if (scene[type].is_leaf() || scene.random.OneIn(3)) type = Wrap(scene, type);
+  const Place from = PickPlaceOfType(
+      scene, Use::kRead, type,
+      scene.random.OneOf<ir::Modes>({Mode::kUniform, Mode::kUniformBuffer, Mode::kFunction, {}}));
+  const Place to = WholeOf(scene, AddVariable(scene, Mode::kFunction, scene.types().Bare(type)));
+  CopyTo(scene, to, from);
+  scene.roots[to.root].writable = false;
+  LoadFrom(scene, DownToLeaf(scene, to));
+}
+
 // The first level of arrays or columns at or below a place.
 std::optional<Place> DownToArray(Scene& scene, Place place) {
   while (scene[place.type].is_struct()) place = StepDown(scene, place);
@@ -219,6 +232,9 @@ void EmitLeafCopy(Scene& scene) {
 }
 
 void EmitAggregateCopy(Scene& scene) {
+  if (scene.plan.snapshots != 0 && scene.random.Percent(scene.plan.snapshots)) {
+    return EmitSnapshot(scene);
+  }
   const bool is_source = scene.random.OneIn(2);
   const std::optional<Place> place = PickAggregate(scene, is_source ? Use::kRead : Use::kWrite);
   if (place && scene[place->type].scalar_count <= kMaxTrackedScalars) {

@@ -84,6 +84,7 @@ void WriteCallee(Scene& scene, Callee& callee, bool halts) {
   // It may be called again from code that does run.
   const bool never_runs = std::exchange(scene.never_runs, false);
   EmitStatements(scene, scene.random.OneOf({1, 6, 12, 20}));
+  if (scene.plan.required.Has(Feature::kDiscards) && scene.random.OneIn(2)) EmitDiscard(scene);
   ReadBack(scene, /*globals=*/false, scene.size() + 6);
   scene.never_runs = never_runs;
   CloseFrame(scene, halts);

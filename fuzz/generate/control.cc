@@ -4,10 +4,12 @@
 #include <optional>
 #include <utility>
 
+#include "fuzz/generate/calls.h"
 #include "fuzz/generate/definedness.h"
 #include "fuzz/generate/derefs.h"
 #include "fuzz/generate/observe.h"
 #include "fuzz/generate/statements.h"
+#include "fuzz/generate/types.h"
 #include "fuzz/generate/values.h"
 #include "fuzz/generate/variables.h"
 
@@ -148,6 +150,7 @@ void EmitCountedLoop(Scene& scene, LoopState& loop) {
     Meet(scene.defined, loop.at_continue);
     scene.builder().Continuing();
     scene.frame().in_continuing = true;
+    if (scene.plan.required.Has(Feature::kCalls)) EmitCall(scene);
     EmitStatements(scene, random.OneOf({0, 1, 6}));
     FlushUnobserved(scene, entry_edge);
     scene.frame().in_continuing = false;
@@ -171,6 +174,22 @@ void EmitSingleTripLoop(Scene& scene) {
   EmitJump(scene, Op::kBreak);
   CloseScope(scene, first);
   scene.builder().EndLoop();
+}
+
+// An if whose phi picks between two values from before it.
+void EmitChoice(Scene& scene) {
+  const TypeId type = RandomLeaf(scene);
+  const ValueId if_true = MakeValue(scene, type);
+  const ValueId if_false = MakeValue(scene, type);
+  {
+    const Branch branch(scene, Condition(scene));
+    EmitStatements(scene, scene.random.OneOf({0, 0, 1}));
+  }
+  const ValueId end = scene.function().body.next_id().previous();
+  const std::array<ir::PhiSource, 2> sources = {{{end.previous(), if_true}, {end, if_false}}};
+  const ValueId phi = scene.builder().Phi(scene[type].shape(), sources);
+  Offer(scene, phi);
+  Observe(scene, phi);
 }
 
 // Few inputs leave, so that most still run what follows.
@@ -212,6 +231,7 @@ void EmitIf(Scene& scene) {
   Random& random = scene.random;
   Frame& frame = scene.frame();
   if (frame.nesting >= kMaxNesting) return;
+  if (scene.plan.stressed.Has(Feature::kIfs) && random.OneIn(5)) return EmitChoice(scene);
   ir::Builder builder = scene.builder();
   builder.If(Condition(scene));
   ++frame.nesting;

@@ -86,7 +86,7 @@ TEST(GeneratorTest, PassesFireWithNoFaultOfTheHarness) {
   std::set<std::string> idle;
   ForEachCase(1, kDefaultSize,
               [&](const ir::Case&, const auto& target, uint64_t) { idle.insert(target.name); });
-  ForEachCase(60, kDefaultSize, [&](const ir::Case& made, const auto& target, uint64_t) {
+  ForEachCase(200, kDefaultSize, [&](const ir::Case& made, const auto& target, uint64_t) {
     if (!idle.contains(target.name)) return;
     const Result& result = oracle.Check(made, {.always_check_round_trip = true});
     EXPECT_NE(result.verdict, Verdict::kHarnessFault) << result.reason << "\n" << ir::Print(made);
@@ -94,11 +94,6 @@ TEST(GeneratorTest, PassesFireWithNoFaultOfTheHarness) {
       if (record.changed && !record.inserted && result.compared) idle.erase(target.name);
     }
   });
-  // On their own these fire seldom or never, as docs/spirv.md says.
-  for (const char* name : {"cfg-cleanup", "copy-propagate-arrays", "eliminate-dead-functions",
-                           "eliminate-dead-inserts", "if-conversion", "loop-unroll"}) {
-    idle.erase(std::string("spirv:") + name);
-  }
   EXPECT_EQ(idle, std::set<std::string>());
 }
 

@@ -151,6 +151,9 @@ Plan MakePlan(Random& random, std::span<const passes::Step> steps, uint32_t size
   plan.deref_reuse = random.OneOf({30, 80, 95, 100});
   plan.dynamic_indices = plan.Has(kDynamicIndices) ? random.OneOf({10, 30, 30, 60, 95}) : 0;
   plan.constant_values = random.OneOf({20, 45, 45, 75});
+  if (plan.required.Has(kAggregateCopies)) plan.snapshots = random.OneOf({0, 20, 60});
+  plan.dense_control = liked.HasAll({kIfs, kLoops}) && plan.Has(kLoops) && random.OneIn(3);
+  if (plan.dense_control) plan.variables = random.Between(1, 2);
   return plan;
 }
 

@@ -34,6 +34,10 @@ struct Plan {
   uint32_t deref_reuse = 0;
   uint32_t dynamic_indices = 0;
   uint32_t constant_values = 0;
+  // The percentage of aggregate copies that fill a new local, which is only read from then on.
+  uint32_t snapshots = 0;
+  // Short blocks in deep nests, over a few scalars or vectors: the work of building SSA form.
+  bool dense_control = false;
 
   bool Has(Feature feature) const { return features.Has(feature); }
 };

@@ -79,7 +79,9 @@ void WeighStatements(Scene& scene) {
   uint32_t total = 0;
   for (const Statement& statement : kStatements) {
     if (scene.plan.features.HasAll(statement.feature)) {
-      total += statement.weight * (scene.plan.stressed.HasAny(statement.feature) ? 3 : 1);
+      const bool is_stressed = scene.plan.stressed.HasAny(statement.feature);
+      const bool nests = scene.plan.dense_control && statement.emit == EmitLoop;
+      total += statement.weight * (nests ? 7 : is_stressed ? 3 : 1);
     }
     scene.weights.push_back(total);
   }

@@ -130,6 +130,7 @@ void FillPalette(Scene& scene) {
   Random& random = scene.random;
   scene.palette.clear();
   scene.palette.push_back(RandomLeaf(scene));
+  if (scene.plan.dense_control) return;
   for (uint32_t count = random.Between(1, 3); count > 0; --count) {
     const bool extends = scene.palette.size() > 1 && random.OneIn(3);
     scene.palette.push_back(extends ? Wrap(scene, scene.palette.back())

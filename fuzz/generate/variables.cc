@@ -150,6 +150,11 @@ unsigned AddRootFor(Scene& scene, ir::VariableId id) {
             .modes = mode,
             .writable = !ir::kReadOnlyModes.Has(mode),
             .given = !starts_undefined || static_cast<bool>(variable.initializer)};
+  // Like a static local in C, it keeps its value between the calls of the one function that uses
+  // it.
+  if (mode == Mode::kPrivate && scene.call_depth > 0 && scene.random.OneIn(2)) {
+    root.function = scene.frame().id;
+  }
   if (scene.Sometimes(Feature::kVectorArrays, 70)) RestrictLanes(scene, root);
   return AddRoot(scene, root);
 }
