@@ -57,8 +57,8 @@ std::string LookUpFunction(void* address) {
   std::string_view name = symbol.data();
   for (const std::string_view prefix :
        {"_", "std::", "abort", "passdiff_", "passdiff::passes::CaptureStack",
-        "passdiff::passes::CrashGuard", "passdiff::passes::FailGuard",
-        "passdiff::passes::trap::"}) {
+        "passdiff::passes::CrashGuard", "passdiff::passes::FailGuard", "passdiff::passes::trap::",
+        "passdiff::passes::spirv::pool::", "operator new", "operator delete"}) {
     if (name.starts_with(prefix)) return {};
   }
   if (name.ends_with("()")) name.remove_suffix(2);

@@ -12,12 +12,14 @@ passdiff_library(
         "compiler.cc",
         "import.cc",
         "pass_table.cc",
+        "pool.cc",
         "tools.cc",
     ],
     hdrs = [
         "compiler.h",
         "import.h",
         "pass_table.h",
+        "pool.h",
         "tools.h",
     ],
     deps = [

@@ -8,6 +8,7 @@
 #include "passes/spirv/export/export.h"
 #include "passes/spirv/import.h"
 #include "passes/spirv/pass_table.h"
+#include "passes/spirv/pool.h"
 #include "passes/spirv/tools.h"
 #include "passes/trap.h"
 
@@ -50,6 +51,7 @@ class SpirvOpt : public Compiler {
   }
 
   Status Run(const Step& step, bool& progress) override {
+    const PoolScope pool;
     Status status = Transform(FlagOf(step), progress);
     if (status && !is_validated_) {
       if (const Status export_fault = Check(form_.module)) {
@@ -92,6 +94,7 @@ class SpirvOpt : public Compiler {
 
   // Validation costs more than a pass, so an export is validated only once something fails.
   Status LoadExport(const ir::Shader& shader, uint32_t idioms) {
+    const PoolScope pool;
     Start(shader);
     try {
       form_ = {.module = Export(shader, idioms), .entry_point = kExportedEntryPoint};
