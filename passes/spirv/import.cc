@@ -6,6 +6,7 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include "ir/edit.h"
+#include "ir/rewriter.h"
 #include "passes/mesa/read_spirv.h"
 #include "passes/spirv/export/export.h"
 
@@ -54,6 +55,34 @@ ir::VariableId LooseUniformAt(const ir::Shader& shader, const ir::Function& func
   return {};
 }
 
+bool IsUniformComponent(const ir::Shader& shader, const ir::Function& function, ir::ValueId id) {
+  return function[id].op == Op::kDerefArray && function[id].modes == ir::Mode::kUniform &&
+         shader.types[function[function.OperandValue(id, 0)].type].is_leaf();
+}
+
+// A buffer's vector can be indexed and a loose uniform's cannot, so it is loaded whole.
+void LoadWholeVectors(ir::Shader& shader, ir::FunctionId owner) {
+  ir::Rewriter rewriter(shader, owner);
+  const ir::Function& old = rewriter.old();
+  for (const ir::ValueId id : old.body.ids()) {
+    if (old[id].op != Op::kLoad || !IsUniformComponent(shader, old, old.OperandValue(id, 0))) {
+      rewriter.Keep(id);
+      continue;
+    }
+    const ir::ValueId deref = old.OperandValue(id, 0);
+    const ir::ValueId vector = rewriter.Load(rewriter.Map(old.OperandValue(deref, 0)));
+    const ir::ValueId index = rewriter.Map(old.OperandValue(deref, 1));
+    ir::ValueId value = rewriter.Undef(old[id].shape);
+    for (unsigned i = 0; i < rewriter[vector].shape.components; ++i) {
+      const ir::ValueId is_it =
+          rewriter.Alu(Op::kIEq, {index, rewriter.Const(rewriter[index].shape.bits, i)});
+      value = rewriter.Alu(Op::kBcsel, old[id].shape, {is_it, ir::Component(vector, i), value});
+    }
+    rewriter.Replace(id, value);
+  }
+  rewriter.Finish();
+}
+
 // Undoes the export's move of loose uniforms into buffers.
 void RestoreLooseUniforms(ir::Shader& shader) {
   bool found = false;
@@ -67,6 +96,7 @@ void RestoreLooseUniforms(ir::Shader& shader) {
   if (!found) return;
   for (const ir::FunctionId owner : shader.functions.ids()) {
     ir::Function& function = shader.functions[owner];
+    bool indexes_vectors = false;
     for (const ir::ValueId id : function.body.ids()) {
       ir::Instruction& deref = function[id];
       if (!IsDeref(deref.op) || deref.modes != ir::Mode::kUniformBuffer) continue;
@@ -79,7 +109,9 @@ void RestoreLooseUniforms(ir::Shader& shader) {
       }
       deref.modes = ir::Mode::kUniform;
       deref.shape = ir::MakeShape(shader.pointer_bits());
+      indexes_vectors = indexes_vectors || IsUniformComponent(shader, function, id);
     }
+    if (indexes_vectors) LoadWholeVectors(shader, owner);
     ir::RemoveDeadCode(shader, owner);
   }
 }
