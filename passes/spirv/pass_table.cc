@@ -68,6 +68,7 @@ std::vector<Pass> VariablePasses() {
        .files = {"source/opt/eliminate_dead_members_pass.cpp"}},
       {.name = "spirv:reduce-load-size",
        .summary = "Loads a part of a read-only aggregate in place of the whole",
+       .needs = {kCopies, kAggregateCopies},
        .likes = kAggregates | Features{kGraphics},
        .files = {"source/opt/reduce_load_size.cpp"}},
   };
@@ -103,6 +104,7 @@ std::vector<Pass> ControlFlowPasses() {
        .files = {"source/opt/block_merge_util.cpp"}},
       {.name = "spirv:cfg-cleanup",
        .summary = "Removes unreachable blocks",
+       .needs = {kIfs, kEarlyReturns},
        .likes = kControlFlow | Features{kDeadCode},
        .files = {"source/opt/cfg_cleanup_pass.cpp", "source/opt/mem_pass.cpp"}},
       {.name = "spirv:if-conversion",
@@ -144,7 +146,8 @@ std::vector<Pass> ValuePasses() {
        .files = {"source/opt/vector_dce.cpp"}},
       {.name = "spirv:eliminate-dead-inserts",
        .summary = "Removes inserts that nothing reads",
-       .likes = kAggregates | Features{kArithmetic},
+       .needs = {kPartialStores, kMaskedStores},
+       .likes = kAggregates | Features{kArithmetic, kComponentDerefs, kRedundancy},
        .files = {"source/opt/dead_insert_elim_pass.cpp"}},
   };
 }

@@ -11,6 +11,7 @@ passdiff_library(
         "function_exporter.cc",
         "function_exporter.h",
         "globals.cc",
+        "held_values.cc",
         "idioms.h",
         "loops.cc",
         "memory.cc",

@@ -251,7 +251,11 @@ void FunctionExporter::AluFromTable(ValueId id) {
     // An exponent or a count beside a float is a signed integer.
     const bool is_int = Info(alu.op).operand(i).kind == ir::AluType::Kind::kInt;
     const Kind kind = row->operands == kF && is_int ? kS : resolve(row->operands);
-    const Scalar scalar = ScalarFor(kind, function_[function_.OperandValue(id, i)].shape.bits);
+    const ValueId source = function_.OperandValue(id, i);
+    const bool keeps_sign =
+        row->operands == kI && !ir::IsFloat(ScalarOf(source)) && idioms_.Mostly(Idiom::kMixedSigns);
+    const Scalar scalar =
+        keeps_sign ? ScalarOf(source) : ScalarFor(kind, function_[source].shape.bits);
     operands.push_back(IsShift(alu.op) && i == 1 ? ShiftCount(id) : Argument(id, i, scalar));
   }
   const Scalar result = ScalarFor(resolve(row->result), alu.shape.bits);

@@ -34,6 +34,7 @@ void FunctionExporter::Region(ValueId first, ValueId end) {
       Instruction(id);
       continue;
     }
+    Release();
     const ir::Construct& construct = cfg_.ConstructOf(id);
     if (function_[id].op == Op::kLoop) {
       WriteLoop(construct);
@@ -42,6 +43,7 @@ void FunctionExporter::Region(ValueId first, ValueId end) {
     }
     id = construct.close;
   }
+  Release();
 }
 
 ir::IdRange<ir::ValueId> FunctionExporter::Phis(const Join& join) const {
@@ -65,7 +67,7 @@ void FunctionExporter::Depart(ValueId edge, Join& target) {
     if (!values_[phi].is_typed) {
       values_[phi] = {.scalar = ScalarOf(source), .is_typed = true};
       if (target.in_variables ||
-          idioms_.OneIn(2, Idiom::kPhiVariable, function_[phi].shape.components)) {
+          idioms_.OneIn(3, Idiom::kPhiVariable, function_[phi].shape.components)) {
         values_[phi].variable = AddLocal(PhiType(phi));
       }
     }
@@ -123,7 +125,7 @@ void FunctionExporter::If(const ir::Construct& construct) {
   Join else_branch = NewJoin(construct.middle);
   Join merge = NewJoin(construct.close);
   const bool omits_else =
-      else_branch.first == construct.close && idioms_.OneIn(2, Idiom::kOmitEmptyElse);
+      else_branch.first == construct.close && idioms_.Mostly(Idiom::kOmitEmptyElse);
   Depart(construct.open, then_branch);
   Depart(omits_else ? construct.close : construct.open, omits_else ? merge : else_branch);
   const Id otherwise = omits_else ? merge.label : else_branch.label;
@@ -149,7 +151,20 @@ void FunctionExporter::If(const ir::Construct& construct) {
     Region(else_branch.first, construct.close);
     Branch(construct.close, merge);
   }
+  // Few modules have one, since merge-return refuses them.
+  if (merge.predecessors.size() == 1 && idioms_.OneIn(8, Idiom::kDeadBlock) &&
+      std::ranges::none_of(loops_, &Loop::in_latch)) {
+    AddDeadEdge(merge);
+  }
   Arrive(merge);
+}
+
+// The block that a front end opens after a jump, for any statements that follow it.
+void FunctionExporter::AddDeadEdge(Join& merge) {
+  StartBlock(module_.NewId());
+  for (const ValueId phi : Phis(merge)) merge.sources.push_back(declare_.Undef(PhiType(phi)));
+  merge.predecessors.push_back(block_);
+  EndBlock(spv::OpBranch, {merge.label});
 }
 
 // The break or continue that is all that an if holds, as in a `for` loop's test.
@@ -161,12 +176,24 @@ ir::ValueId FunctionExporter::SoleJump(const ir::Construct& construct) const {
   return function_[jump].op == Op::kBreak || function_[jump].op == Op::kContinue ? jump : ValueId();
 }
 
+// `a < b` for `a >= b`, or else 0.
+Id FunctionExporter::Opposite(ValueId condition) {
+  const Op op = function_[condition].op;
+  if (op != Op::kUGe || !idioms_.Mostly(Idiom::kLoopTest)) return 0;
+  const ir::Scalar scalar =
+      ir::UnsignedScalar(function_[function_.OperandValue(condition, 0)].shape.bits);
+  return Emit(spv::OpULessThan, declare_.Vector(ir::Scalar::kBool),
+              {Argument(condition, 0, scalar), Argument(condition, 1, scalar)});
+}
+
 // Ends the block with such an if, as one branch.
 void FunctionExporter::BranchIf(const ir::Construct& construct, Join& target, Join& next,
                                 ValueId next_edge) {
   const ValueId jump = SoleJump(construct);
-  const bool if_true = jump < construct.middle;
-  const Id condition = Use(function_.OperandValue(construct.open, 0), ir::Scalar::kBool);
+  const ValueId test = function_.OperandValue(construct.open, 0);
+  const Id opposite = Opposite(test);
+  const bool if_true = (jump < construct.middle) == (opposite == 0);
+  const Id condition = opposite != 0 ? opposite : Use(test, ir::Scalar::kBool);
   Depart(jump, target);
   Depart(next_edge, next);
   EndBlock(spv::OpBranchConditional,
@@ -175,7 +202,7 @@ void FunctionExporter::BranchIf(const ir::Construct& construct, Join& target, Jo
 
 bool FunctionExporter::TryDirectJump(const ir::Construct& construct) {
   const ValueId jump = SoleJump(construct);
-  if (!jump || loops_.back().in_latch || !idioms_.OneIn(2, Idiom::kDirectJump, loops_.size())) {
+  if (!jump || loops_.back().in_latch || !idioms_.Mostly(Idiom::kDirectJump, loops_.size())) {
     return false;
   }
   Join next = NewJoin(construct.close);

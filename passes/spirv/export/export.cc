@@ -70,6 +70,7 @@ std::vector<uint32_t> Export(const ir::Shader& shader, uint32_t idioms) {
   }
   const Id entry = FunctionExporter(context, shader.entry).Export({});
   AddEntryPoint(shader, entry, interface, context.module.entry());
+  if (context.idioms.OneIn(2, Idiom::kNoNames)) context.module.DropNames();
   return context.module.Finish(context.version14 ? kVersion14 : kVersion13);
 }
 

@@ -15,8 +15,6 @@ using ir::Op;
 
 // The same bound keeps the copies of functions from growing without end.
 constexpr size_t kMaxFunctionWords = size_t{ir::kMaxInstructions} * 16;
-// A larger aggregate is passed by pointer.
-constexpr uint32_t kMaxResultScalars = 32;
 
 bool CanBeArgument(spv::StorageClass storage) {
   return storage == spv::StorageClassFunction || storage == spv::StorageClassPrivate;
@@ -62,7 +60,7 @@ Id FunctionExporter::Export(const std::vector<Binding>& bindings) {
   out.Add(spv::OpFunction,
           {signature[0], id, control, module_.Type(spv::OpTypeFunction, signature)});
   header.Add(spv::OpLabel, {first_label});
-  for (const Code* code : {&header, &variables_, &body_}) {
+  for (const Code* code : {&header, &variables_, &hoisted_code_, &body_}) {
     out.words.insert(out.words.end(), code->words.begin(), code->words.end());
   }
   out.Add(spv::OpFunctionEnd);
@@ -110,6 +108,7 @@ void FunctionExporter::DeclareLocals() {
 
 void FunctionExporter::Instruction(ValueId id) {
   const ir::Instruction& instruction = function_[id];
+  if (AccessHeldValue(id)) return;
   if (IsAlu(instruction.op)) return Alu(id);
   if (IsDeref(instruction.op)) return Deref(id);
   if (IsJump(instruction.op)) return Jump(id);
@@ -202,8 +201,7 @@ Binding FunctionExporter::BindPointer(ValueId call, unsigned argument, bool may_
     const PlaceId other_place = values_[other.value].place;
     return other_place && places_[other_place].root.id == place.root.id;
   };
-  if (may_return && place.is_own && place.is_exact &&
-      TypeAt(id).scalar_count <= kMaxResultScalars &&
+  if (may_return && place.is_own && place.is_exact && TypeAt(id).scalar_count <= kMaxMovedScalars &&
       std::ranges::count_if(function_.Operands(call), shares_root) == 1 &&
       idioms_.OneIn(2, Idiom::kReturnValue, TypeAt(id).bare_hash)) {
     values.push_back(Read(id));
@@ -256,6 +254,9 @@ void FunctionExporter::Call(ValueId id) {
   if (!context_.instances.contains(key)) {
     const Id instance = FunctionExporter(context_, function_[id].callee()).Export(bindings);
     context_.instances[key] = instance;
+    if (idioms_.OneIn(6, Idiom::kUnusedFunction)) {
+      FunctionExporter(context_, function_[id].callee()).Export(bindings);
+    }
   }
   const Id type = result ? declare_.Type(places_[result].type) : module_.Type(spv::OpTypeVoid);
   const Id value = Emit(spv::OpFunctionCall, type, {context_.instances[key]}, values);

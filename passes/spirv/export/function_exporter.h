@@ -15,6 +15,9 @@
 
 namespace passdiff::passes::spirv {
 
+// An idiom moves no larger aggregate for the sake of one part.
+inline constexpr uint32_t kMaxMovedScalars = 32;
+
 // What the functions of one module share.
 struct ExportContext {
   ExportContext(const ir::Shader& shader, uint32_t seed);
@@ -103,6 +106,12 @@ class FunctionExporter {
     std::vector<Id> parts;
   };
 
+  // A local whose value is in an id. Memory is behind until the value is released.
+  struct Held {
+    PlaceId root;
+    Id value = 0;
+  };
+
   // function_exporter.cc
   Id Emit(spv::Op op, Id type, Operands first, Operands rest = {});
   Id AddLocal(Id type, Id initial = 0);
@@ -118,6 +127,8 @@ class FunctionExporter {
   void If(const ir::Construct& construct);
   ValueId SoleJump(const ir::Construct& construct) const;
   void BranchIf(const ir::Construct& construct, Join& target, Join& next, ValueId next_edge);
+  Id Opposite(ValueId condition);
+  void AddDeadEdge(Join& merge);
   bool TryDirectJump(const ir::Construct& construct);
   void Jump(ValueId id);
   void Discard(ValueId id);
@@ -182,6 +193,11 @@ class FunctionExporter {
   void Interpolate(ValueId id);
   void ArrayLength(ValueId id);
 
+  // held_values.cc
+  bool AccessHeldValue(ValueId id);
+  void StoreIntoHeldValue(ValueId store, std::vector<uint32_t>& indices);
+  void Release();
+
   // copies.cc
   void Copy(PlaceId to, PlaceId from, const ir::Instruction& copy);
   PlaceId FirstWildcard(PlaceId place) const;
@@ -200,6 +216,7 @@ class FunctionExporter {
   ir::Cfg cfg_;
 
   Code variables_;
+  Code hoisted_code_;
   Code body_;
   Id block_ = 0;  // The open block's label; 0 while no branch leads here.
   std::vector<Loop> loops_;
@@ -209,6 +226,8 @@ class FunctionExporter {
   std::vector<Value> parameters_;
   PlaceId result_;  // What a return gives back.
   Filling filling_;
+  Held held_;
+  absl::flat_hash_map<uint64_t, Id> hoisted_;  // By the chain's operands.
 };
 
 }  // namespace passdiff::passes::spirv

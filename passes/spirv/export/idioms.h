@@ -28,7 +28,14 @@ enum class Idiom : uint8_t {
   kLoopControl,
   kTerminate,  // OpTerminateInvocation in place of OpKill.
   kFunctionControl,
-  kReturnValue,  // What a pointer argument points to is passed and returned by value.
+  kReturnValue,    // What a pointer argument points to is passed and returned by value.
+  kHoistedAccess,  // Access chains with constant indices are made once, at the top of the function.
+  kHeldValue,      // A run of accesses to a local is one load, inserts and extracts, and one store.
+  kLoopTest,       // `if (a >= b) break` is a branch on `a < b`, as in a `for` loop.
+  kDeadBlock,      // A block that nothing reaches follows a jump.
+  kUnusedFunction,  // A function has a twin that nothing calls.
+  kMixedSigns,      // Operands keep their signedness where the opcode ignores it.
+  kNoNames,         // The module has no debug names.
 };
 
 // A choice depends on the case's seed and on a key that describes the place, such as the hash of a
@@ -45,6 +52,8 @@ class Idioms {
   bool OneIn(unsigned count, Idiom idiom, uint64_t key = 0) const {
     return Choose(idiom, key, count) == 1;
   }
+  // Three times in four.
+  bool Mostly(Idiom idiom, uint64_t key = 0) const { return Choose(idiom, key, 4) != 0; }
 
  private:
   uint32_t seed_;

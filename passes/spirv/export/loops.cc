@@ -9,7 +9,7 @@ namespace {
 using ir::Op;
 
 constexpr uint32_t kLoopControls[] = {spv::LoopControlMaskNone, spv::LoopControlUnrollMask,
-                                      spv::LoopControlDontUnrollMask};
+                                      spv::LoopControlUnrollMask, spv::LoopControlDontUnrollMask};
 
 }  // namespace
 
@@ -81,6 +81,8 @@ void FunctionExporter::WriteLatch(const ir::Construct& construct, Join& header) 
   StartBlock(latch.label);
   if (latch.predecessors.empty()) {
     for (const ValueId phi : Phis(header)) header.sources.push_back(declare_.Undef(PhiType(phi)));
+  } else if (latch.predecessors.size() == 1) {
+    header.sources.insert(header.sources.end(), latch.sources.begin(), latch.sources.end());
   } else {
     for (const Id merged : MergeSources(latch)) header.sources.push_back(merged);
   }

@@ -15,9 +15,6 @@ namespace {
 using ir::Op;
 using ir::Scalar;
 
-// An idiom moves no more than this for the sake of one part.
-constexpr uint32_t kMaxEnclosingScalars = 32;
-
 // In the order of ir::AtomicOp.
 constexpr spv::Op kAtomics[] = {spv::OpAtomicIAdd,    spv::OpAtomicSMin,    spv::OpAtomicUMin,
                                 spv::OpAtomicSMax,    spv::OpAtomicUMax,    spv::OpAtomicAnd,
@@ -89,7 +86,7 @@ FunctionExporter::PlaceId FunctionExporter::Enclosing(PlaceId place, Idiom idiom
     const PlaceId parent = places_[place].parent;
     const ir::Type& type = TypeAt(parent);
     // A block may end in a runtime-sized array, which no load can read.
-    if (places_[parent].type.block || type.scalar_count > kMaxEnclosingScalars ||
+    if (places_[parent].type.block || type.scalar_count > kMaxMovedScalars ||
         !idioms_.OneIn(4, idiom, type.bare_hash)) {
       break;
     }

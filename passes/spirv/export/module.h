@@ -53,6 +53,7 @@ class Module {
   Code& entry() { return entry_; }
   Code& functions() { return functions_; }
 
+  void DropNames() { names_ = {}; }
   std::vector<uint32_t> Finish(uint32_t version) const;
 
  private:

@@ -115,8 +115,17 @@ Id FunctionExporter::PointerTo(PlaceId id) {
   chain.push_back(from_wrapper ? place.root.id : places_[at].pointer);
   std::ranges::reverse(chain);
   const bool in_bounds = place.is_exact && idioms_.OneIn(8, Idiom::kInBounds, TypeAt(at).bare_hash);
-  return Emit(in_bounds ? spv::OpInBoundsAccessChain : spv::OpAccessChain,
-              declare_.Pointer(place.root.storage, declare_.Type(place.type)), chain);
+  const spv::Op op = in_bounds ? spv::OpInBoundsAccessChain : spv::OpAccessChain;
+  const Id type = declare_.Pointer(place.root.storage, declare_.Type(place.type));
+  // An exact place's base is a variable, a parameter, or a chain that is hoisted as well.
+  if (!place.is_exact || !idioms_.OneIn(2, Idiom::kHoistedAccess, place.root.storage)) {
+    return Emit(op, type, chain);
+  }
+  uint64_t key = 0;
+  for (const Id operand : chain) key = ir::Mix(key, operand);
+  Id& hoisted = hoisted_[key];
+  if (hoisted == 0) hoisted_code_.Add(op, {type, hoisted = module_.NewId()}, chain);
+  return hoisted;
 }
 
 }  // namespace passdiff::passes::spirv
