@@ -60,6 +60,11 @@ void AddWords(ir::Slot slot, const Json& words, std::string_view where, ir::Inpu
   }
   std::vector<uint32_t>& given = input.given.emplace_back(ir::SlotWords{.slot = slot}).words;
   for (const Json& word : words) {
+    // Any value will do for a word that is undefined.
+    if (word.is_null()) {
+      given.push_back(0);
+      continue;
+    }
     if (!word.is_number_unsigned() || word.get<uint64_t>() > UINT32_MAX) {
       throw InputError(fmt::format("{}[{}] must be an unsigned 32-bit number, not {}", where,
                                    given.size(),
@@ -81,7 +86,8 @@ std::vector<ir::Specialization> ParseSpecializations(const Json& constants) {
     ir::Input parsed;
     AddWords({}, word.is_array() ? word : Json::array({word}), where, parsed);
     std::vector<uint32_t>& words = parsed.given[0].words;
-    if (words.empty() || words.size() > 2) throw InputError(where + " must be one or two words");
+    if (value.is_null() || words.empty() || words.size() > 2)
+      throw InputError(where + " must be one or two words");
     words.resize(2);
     result.push_back({*id, words[0] | uint64_t{words[1]} << 32});
   }
@@ -89,7 +95,8 @@ std::vector<ir::Specialization> ParseSpecializations(const Json& constants) {
 }
 
 void AddEntry(const std::string& key, const Json& value, ir::Input& input) {
-  if (key == "specialization") return;
+  // What one run prints is an input for the next.
+  if (key == "specialization" || key == "status" || key == "discarded") return;
   if (key == "seed") {
     if (!value.is_number_unsigned()) throw InputError("seed must be an unsigned number");
     input.seed = value.get<uint64_t>();
