@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,7 +22,10 @@ namespace {
 
 // The last letter is the version of the frames and of all that they carry.
 constexpr uint32_t kMagic = 'p' | 'd' << 8 | 's' << 16 | '1' << 24;
-constexpr int kGreetingSeconds = 60;
+// Enough for a launcher that has to start Bazel.
+constexpr int kGreetingSeconds = 20;
+constexpr int kTicksPerSecond = 10;
+constexpr double kPartingSeconds = 0.5;
 
 struct Header {
   enum class Kind : uint32_t { kMessage, kRenew, kGreeting, kInputError, kError, kDied };
@@ -68,6 +72,19 @@ bool Send(End end, int fd, Header header, std::string_view body = {}) {
     if (count > 0) rest.remove_prefix(count);
   }
   return true;
+}
+
+// Waits a tick at most. The end of the input counts.
+bool IsReadable(int fd) {
+  pollfd wanted = {.fd = fd, .events = POLLIN};
+  return poll(&wanted, 1, 1000 / kTicksPerSecond) > 0;
+}
+
+// The caller may hold these signals back, to act on them later.
+bool IsInterrupted() {
+  sigset_t pending;
+  sigpending(&pending);
+  return sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1;
 }
 
 int RunServer(int in, int out, const Service::Handler& handler, double earlier_cpu_seconds) {
@@ -159,15 +176,21 @@ Service::Service(const std::string& program, const std::string& command) {
 }
 
 void Service::AwaitGreeting() {
-  const timeval patience = {.tv_sec = kGreetingSeconds};
+  for (int tick = 1; !IsReadable(socket_); ++tick) {
+    if (tick >= kTicksPerSecond && IsInterrupted()) {
+      throw ServiceLost("interrupted while waiting for it to answer");
+    }
+    if (tick == kGreetingSeconds * kTicksPerSecond) {
+      throw ServiceLost(fmt::format("it did not answer within {} seconds", kGreetingSeconds));
+    }
+  }
+  // A greeting comes in one piece.
+  const timeval patience = {.tv_sec = 1};
   const timeval forever = {};
   setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
   Header header;
-  errno = 0;
   if (!Receive(socket_, header, reply_)) {
-    throw ServiceLost(errno == EAGAIN
-                          ? fmt::format("it did not answer within {} seconds", kGreetingSeconds)
-                          : "it is not passdiff, or is a version with another protocol");
+    throw ServiceLost("it is not passdiff, or is a version with another protocol");
   }
   if (header.kind != Header::Kind::kGreeting) throw ServiceLost(reply_);
   setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &forever, sizeof forever);
@@ -180,7 +203,12 @@ void Service::Stop() {
   // Unlike closing, this ends the input although forked processes hold copies of the socket.
   shutdown(socket_, SHUT_RDWR);
   close(socket_);
-  Reap(keeper_);
+  // A keeper that ends by itself has waited for its server, whose CPU time then counts as ours.
+  const double deadline = WallSeconds() + kPartingSeconds;
+  while (waitpid(keeper_, nullptr, WNOHANG) == 0) {
+    if (WallSeconds() > deadline) kill(keeper_, SIGKILL);
+    usleep(100);
+  }
 }
 
 std::optional<std::string_view> Service::Call(std::string_view request) {
