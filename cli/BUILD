@@ -61,6 +61,7 @@ passdiff_library(
         "//fuzz/campaign",
         "//fuzz/campaign:folder",
         "//fuzz/emit:nir_test_writer",
+        "//fuzz/emit:steps",
         "//fuzz/engines",
         "//fuzz/generate",
         "//fuzz/isolate:checker",

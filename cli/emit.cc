@@ -10,6 +10,7 @@
 #include "cli/load.h"
 #include "cli/output.h"
 #include "fuzz/emit/nir_test_writer.h"
+#include "fuzz/emit/steps.h"
 #include "ir/case_file.h"
 #include "ir/text.h"
 #include "passes/pipeline.h"
@@ -17,6 +18,8 @@
 
 namespace passdiff::cli {
 namespace {
+
+using fuzz::emit::StepsOf;
 
 struct Format {
   std::string_view name;
@@ -30,14 +33,6 @@ std::string NirTest(const ir::Case& test_case, std::string_view name) {
     fmt::print(stderr, "passdiff: the case does not fail on this build, so its test passes too\n");
   }
   return std::move(test.source);
-}
-
-std::vector<passes::Step> StepsOf(const ir::Case& test_case) {
-  std::vector<passes::OpenStep> open;
-  passes::Bind(test_case.pipeline, open);
-  std::vector<passes::Step> steps(open.size());
-  std::ranges::transform(open, steps.begin(), &passes::OpenStep::step);
-  return steps;
 }
 
 std::string SpirvTest(const ir::Case& test_case, std::string_view /*name*/) {

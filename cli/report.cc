@@ -31,7 +31,7 @@ std::string Summarise(const fuzz::RunRecord& run, const std::vector<fuzz::Findin
   for (const fuzz::FindingRecord& finding : findings) {
     if (finding.fails_run()) text += "New: " + CasePath(folder, finding) + "\n";
   }
-  return text + "Result: " + CountFindings(findings) + "\n";
+  return text + "Result: " + Headline(run, findings) + "\n";
 }
 
 void Report(const fuzz::CampaignRecord& record, const std::string& folder, bool json) {

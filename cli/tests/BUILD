@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "passdiff_binary", "passdiff_test")
+load("//tools:cc.bzl", "passdiff_binary", "passdiff_library", "passdiff_test")
 
 passdiff_binary(
     name = "faulty_passdiff",
@@ -12,19 +12,40 @@ passdiff_binary(
     ],
 )
 
+passdiff_library(
+    name = "fixture",
+    testonly = True,
+    srcs = ["fixture.cc"],
+    hdrs = ["fixture.h"],
+    data = [":faulty_passdiff"],
+    deps = [
+        "//ir:case_file",
+        "//third_party:fmt",
+        "//third_party:gtest",
+        "//third_party:json",
+    ],
+)
+
 passdiff_test(
     name = "cli_test",
     srcs = [
         "campaign_test.cc",
         "commands_test.cc",
-        "fixture.cc",
-        "fixture.h",
     ],
-    data = [":faulty_passdiff"],
+    deps = [":fixture"],
+)
+
+# It needs a browser, which only .ci/run installs. Chromium has a sandbox of its own.
+passdiff_test(
+    name = "report_test",
+    srcs = ["report_test.cc"],
+    tags = [
+        "manual",
+        "no-sandbox",
+    ],
     deps = [
-        "//ir:case_file",
+        ":fixture",
         "//third_party:fmt",
-        "//third_party:json",
     ],
 )
 

@@ -93,9 +93,11 @@ TEST_F(CampaignTest, ResumingMarksFindingsAndMinimisesTheCorpus) {
   EXPECT_GE(IdsOf(open).count(*IdsOf(first).begin()), 1);
 
   Write("out/corpus/damaged", "no case");
+  Write("out/corpus/newer.sir", "sir 99\n");
   const Outcome mended = Shell("FAULTY_IS_MENDED=1 \"$P\" " + fuzz + " --cases 200 --json");
   EXPECT_EQ(mended.status, 0) << mended.err;
   EXPECT_TRUE(Contains(mended.err, "corpus/damaged"));
+  EXPECT_TRUE(Contains(mended.err, "version 99"));
   EXPECT_TRUE(mended.json()["findings"].empty());
   EXPECT_EQ(mended.json()["fixed"].size(), open["findings"].size());
 
@@ -116,11 +118,30 @@ TEST_F(CampaignTest, ASecondRunIsRefusedAndSigtermEndsWithAReport) {
   EXPECT_EQ(outcome.out, "2\n");
   EXPECT_TRUE(Contains(outcome.err, "another run"));
   EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(Contains(Read("log"), "Result: 1 new (interrupted)"));
+  EXPECT_EQ(Expect(0, "report out")["interrupted"], true);
   for (const char* report : {"out/report.html", "out/junit.xml"}) {
     EXPECT_TRUE(Contains(Read(report), "&lt;script&gt;"));
     EXPECT_FALSE(Contains(Read(report), "<script"));
   }
   EXPECT_TRUE(Contains(Read("out/report.md"), "&lt;script&gt;\\|\\`"));
+}
+
+TEST_F(CampaignTest, ASignalEndsTheWaitForASilentBaseline) {
+  Write("silent", "#!/bin/sh\n: >started\nexec sleep 600\n");
+  const Outcome outcome = Shell(
+      "chmod +x silent; \"$P\" fuzz builtin:dce --baseline ./silent & "
+      "until [ -e started ]; do sleep 0.05; done; kill $!; wait $!");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_TRUE(Contains(outcome.err, "interrupted"));
+}
+
+TEST_F(CampaignTest, KeepsSpeedAndMemoryOverTime) {
+  const json run = Expect(0, "fuzz builtin:dce --cases 50 --out out" + kRandom);
+  EXPECT_EQ(run["interrupted"], false);
+  EXPECT_EQ(run["timeline"].back()["cases"], 50);
+  EXPECT_GT(run["timeline"].back()["memory_bytes"], 0);
+  EXPECT_EQ(Expect(0, "report out")["timeline"], run["timeline"]);
 }
 
 // `cat` returns only once every process of the run has let go of the pipe.

@@ -85,6 +85,26 @@ TEST_F(CommandsTest, RunShowsWhatOptHasBroken) {
   EXPECT_EQ(Passdiff("opt masked.sir --pass faulty:assert").status, 1);
 }
 
+TEST_F(CommandsTest, RunTakesWhatItPrints) {
+  Write("input.json", R"({"status": "ok", "buffers": {"0": [10, null]}, "locations": {}})");
+  EXPECT_EQ(Expect(0, "run masked.sir --input input.json")["buffers"]["1"][1], 12);
+}
+
+TEST_F(CommandsTest, ListsThePassesThatAChangeAffects) {
+  if (!Expect(0, "list")["compilers"].contains("mesa")) GTEST_SKIP() << "this build has no Mesa";
+  const auto affected = [&](const std::string& file) {
+    Write("changed", "docs/index.rst\r\nsrc/compiler/nir/" + file);
+    return Expect(0, "list --changed changed");
+  };
+  EXPECT_EQ(
+      affected("nir_split_vars.c")["affected"],
+      json({"mesa:shrink_vec_array_vars", "mesa:split_array_vars", "mesa:split_struct_vars"}));
+  EXPECT_EQ(affected("nir_deref.c")["affected"], json({"mesa"}));
+  EXPECT_EQ(affected("nir_lower_io.c")["affected"], json({"mesa"}));
+  EXPECT_TRUE(affected("nir_lower_tex.c")["affected"].empty());
+  EXPECT_EQ(affected("nir_lower_tex.c")["not_covered"], json({"src/compiler/nir/nir_lower_tex.c"}));
+}
+
 TEST_F(CommandsTest, CheckTestsEachArgumentOnItsOwnAndOutlivesCrashes) {
   const json rows = Expect(1,
                            "check --pass faulty:segfault --pass faulty:miscompile "

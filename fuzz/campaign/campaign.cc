@@ -30,10 +30,14 @@ class Supervisor {
   bool Wait(double deadline) {
     const double left = state_.stopping() ? kTickSeconds : deadline - WallSeconds();
     const int signal = AwaitSignal({SIGCHLD, SIGINT, SIGTERM}, std::min(left, kTickSeconds));
-    if (signal == SIGINT || signal == SIGTERM || WallSeconds() >= deadline) state_.Stop();
+    const bool is_asked = signal == SIGINT || signal == SIGTERM;
+    interrupted_ |= is_asked && !state_.stopping();
+    if (is_asked || WallSeconds() >= deadline) state_.Stop();
     for (unsigned job = 0; job < keepers_.size(); ++job) Poll(job);
     return std::ranges::any_of(keepers_, [](pid_t keeper) { return keeper != 0; });
   }
+
+  bool interrupted() const { return interrupted_; }
 
  private:
   pid_t Start(unsigned job) {
@@ -63,6 +67,7 @@ class Supervisor {
   Journal& journal_;
   std::vector<pid_t> keepers_;  // 0 for a job that has ended.
   unsigned deaths_ = 0;
+  bool interrupted_ = false;
 };
 
 }  // namespace
@@ -98,7 +103,7 @@ CampaignRecord RunCampaign(const CampaignOptions& options, const std::string& ru
     next_save = now + kSaveSeconds;
   }
   folder.ClearScratch();
-  return journal.Close();
+  return journal.Close(supervisor.interrupted());
 }
 
 }  // namespace passdiff::fuzz

@@ -150,7 +150,11 @@ void CampaignFolder::SaveFinding(const FindingRecord& finding) const {
   Write(stem + ".sir", finding.case_text);
   Write(stem + ".txt", Render(finding.explanation, CasePath(path_, finding)));
   // Readers go by this one, so it comes last.
-  Write(stem + ".json", PrintFinding(finding));
+  SaveStatus(finding);
+}
+
+void CampaignFolder::SaveStatus(const FindingRecord& finding) const {
+  Write("findings/" + finding.id + ".json", PrintFinding(finding));
 }
 
 std::string CampaignFolder::SaveFault(std::string_view reason, std::string_view case_text) const {

@@ -38,6 +38,8 @@ class CampaignFolder {
 
   void SaveRuns(const std::vector<RunRecord>& runs) const;
   void SaveFinding(const FindingRecord& finding) const;
+  // For a saved finding whose case and explanation are still the same.
+  void SaveStatus(const FindingRecord& finding) const;
   // Returns the file's path within the folder.
   std::string SaveFault(std::string_view reason, std::string_view case_text) const;
   void SaveCorpusEntry(std::string_view bytes) const;

@@ -1,15 +1,22 @@
 #include "fuzz/campaign/journal.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "fuzz/campaign/record_json.h"
 #include "fuzz/process/child.h"
+#include "fuzz/process/memory.h"
 #include "fuzz/process/message.h"
 #include "ir/text.h"
 #include "passes/registry.h"
 
 namespace passdiff::fuzz {
 namespace {
+
+// A run's first second fills the corpus with thousands of files, and the supervisor must still keep
+// the time.
+constexpr double kCorpusSecondsPerUpdate = 0.1;
+constexpr double kLongestSampleSeconds = 300;
 
 bool IsOnePass(const passes::Target& target) {
   return target.steps.size() == 1 && target.name == target.steps.front().step.pass->name;
@@ -43,7 +50,8 @@ Journal::Journal(RunState& state, const CampaignFolder& folder, CampaignObserver
       folder_(folder),
       observer_(observer),
       record_(folder.earlier()),
-      start_cpu_seconds_(CpuSeconds()) {
+      start_cpu_seconds_(CpuSeconds()),
+      start_wall_seconds_(WallSeconds()) {
   record_.runs.push_back({.id = std::move(run_id),
                           .engine = std::string(ir::NameOf(state.options.engine)),
                           .seed = state.options.seed});
@@ -59,22 +67,24 @@ void Journal::Update() {
   }
   GatherCounts();
   const std::vector<Sample>& timeline = run().timeline;
+  if (timeline.empty()) MeasureMemory();
   // Samples thin out as the run goes on, since coverage and findings level off.
-  if (timeline.empty() || run().cpu_seconds > timeline.back().cpu_seconds * 1.1) AddSample();
+  if (timeline.empty() || run().cpu_seconds > timeline.back().cpu_seconds * 1.1 ||
+      WallSeconds() - start_wall_seconds_ > timeline.back().wall_seconds + kLongestSampleSeconds) {
+    AddSample();
+  }
+  SaveCorpus(kCorpusSecondsPerUpdate);
 }
 
 void Journal::Save() {
-  TryWrite([&] {
-    folder_.SaveRuns(record_.runs);
-    for (; state_.options.saves_corpus && saved_entries_ < state_.corpus.size(); ++saved_entries_) {
-      folder_.SaveCorpusEntry(state_.corpus[saved_entries_]->bytes);
-    }
-  });
+  MeasureMemory();
+  TryWrite([&] { folder_.SaveRuns(record_.runs); });
 }
 
-CampaignRecord Journal::Close() {
+CampaignRecord Journal::Close(bool interrupted) {
   Update();
   AddSample();
+  current().interrupted = interrupted;
   if (state_.flags->lost_event) AddError("the run stopped at more findings than it can hold");
   current().never_fired = NeverFired(state_.options, run());
   // The corpus shrinks first, in case the disk is full.
@@ -85,9 +95,11 @@ CampaignRecord Journal::Close() {
     const uint64_t hits = state_.hits[FindingKey(finding.id)];
     if (hits == 0) continue;
     finding.hits = hits;
-    TryWrite([&] { folder_.SaveFinding(finding); });
+    const bool is_saved = !unsaved_.contains(finding.id);
+    TryWrite([&] { is_saved ? folder_.SaveStatus(finding) : folder_.SaveFinding(finding); });
   }
-  Save();
+  SaveCorpus(std::numeric_limits<double>::infinity());
+  TryWrite([&] { folder_.SaveRuns(record_.runs); });
   SortFindings(record_.findings);
   return record_;
 }
@@ -124,6 +136,7 @@ void Journal::AddFinding(FindingRecord finding) {
   const FindingRecord& stored = (is_old ? *old : record_.findings.emplace_back()) =
       std::move(finding);
   const bool saved = TryWrite([&] { folder_.SaveFinding(stored); });
+  if (!saved) unsaved_.insert(stored.id);
   observer_.Announce(stored, {.is_old = is_old, .saved = saved});
 }
 
@@ -178,9 +191,26 @@ void Journal::GatherCounts() {
   }
 }
 
+void Journal::MeasureMemory() {
+  const uint64_t sum = mean_memory_bytes_ * memory_readings_ + MemoryOfProcessTree();
+  mean_memory_bytes_ = sum / ++memory_readings_;
+}
+
 void Journal::AddSample() {
   current().timeline.push_back({run().cpu_seconds, run().tally.cases,
-                                state_.corpus.coverage().CountEdges(), record_.findings.size()});
+                                state_.corpus.coverage().CountEdges(), record_.findings.size(),
+                                WallSeconds() - start_wall_seconds_, mean_memory_bytes_});
+  memory_readings_ = 0;
+}
+
+void Journal::SaveCorpus(double seconds) {
+  if (!state_.options.saves_corpus) return;
+  const double deadline = WallSeconds() + seconds;
+  TryWrite([&] {
+    for (; saved_entries_ < state_.corpus.size() && WallSeconds() < deadline; ++saved_entries_) {
+      folder_.SaveCorpusEntry(state_.corpus[saved_entries_]->bytes);
+    }
+  });
 }
 
 bool Journal::TryWrite(const std::function<void()>& write) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,12 +18,12 @@ class Journal {
   Journal(RunState& state, const CampaignFolder& folder, CampaignObserver& observer,
           std::string run_id);
 
-  // Takes in the jobs' events and counts.
+  // Takes in the jobs' events and counts, and writes what it soon can of the corpus.
   void Update();
-  // Writes the corpus and the statistics, so that a killed run loses little.
+  // Measures the memory and writes the statistics, so that a killed run loses little.
   void Save();
   // After the jobs have ended.
-  CampaignRecord Close();
+  CampaignRecord Close(bool interrupted);
 
   void AddError(const std::string& text);
   const RunRecord& run() const { return record_.runs.back(); }
@@ -35,7 +36,9 @@ class Journal {
   void MarkReplayed(const std::string& id, bool still_fails);
   void AddReason(Verdict verdict, std::string_view text, std::string_view case_text);
   void GatherCounts();
+  void MeasureMemory();
   void AddSample();
+  void SaveCorpus(double seconds);
   // False if it failed. A full disk is an error of the run, but does not end it.
   bool TryWrite(const std::function<void()>& write);
 
@@ -44,6 +47,10 @@ class Journal {
   CampaignObserver& observer_;
   CampaignRecord record_;
   double start_cpu_seconds_;
+  double start_wall_seconds_;
+  uint64_t mean_memory_bytes_ = 0;
+  uint64_t memory_readings_ = 0;   // Since the last sample.
+  std::set<std::string> unsaved_;  // The ids of the findings whose files could not be written.
   size_t handled_events_ = 0;
   size_t saved_entries_ = 0;
   bool has_write_error_ = false;

@@ -19,7 +19,7 @@ constexpr double kTickSeconds = 0.05;
 constexpr double kStuckSeconds = 30;
 constexpr double kStuckSecondsPerInstruction = 0.01;
 // How long a runner may go on once the run is stopping. A finding is worth a longer wait.
-constexpr double kCheckingGraceSeconds = 1;
+constexpr double kCheckingGraceSeconds = 0.25;
 constexpr double kTriagingGraceSeconds = 10;
 // Each jump out of a failing pass leaks.
 constexpr size_t kMaxGrowthBytes = 160 << 20;
@@ -100,7 +100,10 @@ class Keeper final : public Harness {
     job_.last_death.set(how);
     if (job_.phase != Job::Phase::kIdle) {
       job_.totals.abandoned += state_.stopping();
-    } else if (++idle_deaths_ <= kMaxIdleDeaths) {
+      return;
+    }
+    if (state_.stopping()) return;
+    if (++idle_deaths_ <= kMaxIdleDeaths) {
       ++job_.totals.unrepeated;
     } else {
       state_.Send(Event::kError, {"workers keep dying inside the engine; the last " + how});

@@ -22,7 +22,8 @@ void AppendTimeline(const RunRecord& run, RunRecord& sum) {
   for (const Sample& sample : run.timeline) {
     sum.timeline.push_back({sum.cpu_seconds + sample.cpu_seconds, sum.tally.cases + sample.cases,
                             std::max(last.edges, sample.edges),
-                            std::max(last.findings, sample.findings)});
+                            std::max(last.findings, sample.findings),
+                            last.wall_seconds + sample.wall_seconds, sample.memory_bytes});
   }
 }
 
@@ -73,6 +74,11 @@ Totals& Totals::operator+=(const Totals& other) {
   return *this;
 }
 
+double RateBetween(const Sample& earlier, const Sample& later) {
+  const double seconds = later.cpu_seconds - earlier.cpu_seconds;
+  return seconds > 0 ? static_cast<double>(later.cases - earlier.cases) / seconds : 0;
+}
+
 void SortFindings(std::vector<FindingRecord>& findings) {
   std::ranges::sort(findings, {}, [](const FindingRecord& finding) {
     return std::tie(finding.fixed, finding.status, finding.pass, finding.id);
@@ -93,7 +99,12 @@ RunRecord SumRuns(const std::vector<RunRecord>& runs) {
     sum.compilers = run.compilers;
     sum.never_fired = run.never_fired;
     sum.errors = run.errors;
+    sum.interrupted = run.interrupted;
   }
+  std::erase_if(sum.never_fired, [&](const std::string& name) {
+    const auto& tallies = sum.passes.contains(name) ? sum.passes : sum.pipelines;
+    return tallies.contains(name) && tallies.at(name).changed > 0;
+  });
   return sum;
 }
 

@@ -77,7 +77,12 @@ struct Sample {
   uint64_t cases = 0;
   uint64_t edges = 0;
   uint64_t findings = 0;
+  double wall_seconds = 0;
+  uint64_t memory_bytes = 0;  // Of all the run's processes: the mean since the sample before.
 };
+
+// Cases per CPU second from one sample to a later one.
+double RateBetween(const Sample& earlier, const Sample& later);
 
 struct RunRecord {
   std::string id;  // Starts with the date and time, so that ids sort in order.
@@ -86,6 +91,7 @@ struct RunRecord {
   std::map<std::string, std::string> compilers;  // Their versions.
   double cpu_seconds = 0;
   double triage_seconds = 0;  // A part of that.
+  bool interrupted = false;   // A signal ended it before its limit.
   Tally tally;
   Totals totals;
   std::map<std::string, Tally> passes;
@@ -125,7 +131,8 @@ struct CampaignRecord {
 // Those that need attention come first.
 void SortFindings(std::vector<FindingRecord>& findings);
 
-// The runs as one, end to end. What never fired, and the errors, are those of the last.
+// The runs as one, end to end. The errors are those of the last, and so is what never fired, unless
+// another run fired it.
 RunRecord SumRuns(const std::vector<RunRecord>& runs);
 
 // Adds the runs and findings that `into` lacks. Of two records of one finding it keeps the later,

@@ -68,6 +68,7 @@ Json WriteRun(const RunRecord& run) {
   WriteCounts(run.totals, kTotalsFields, json);
   json["cpu_seconds"] = run.cpu_seconds;
   json["triage_seconds"] = run.triage_seconds;
+  json["interrupted"] = run.interrupted;
   json["engine"] = run.engine;
   json["seed"] = run.seed;
   json["compilers"] = run.compilers;
@@ -85,6 +86,16 @@ Json WriteRun(const RunRecord& run) {
   return json;
 }
 
+// The time and the memory are optional.
+Sample ReadSample(const Json& json) {
+  Sample sample = {json.at(0), json.at(1), json.at(2), json.at(3)};
+  if (json.size() > 4) {
+    json.at(4).get_to(sample.wall_seconds);
+    json.at(5).get_to(sample.memory_bytes);
+  }
+  return sample;
+}
+
 RunRecord ReadRun(const Json& json) {
   RunRecord run;
   ReadCounts(json, kTallyFields, run.tally);
@@ -92,6 +103,7 @@ RunRecord ReadRun(const Json& json) {
   json.at("id").get_to(run.id);
   json.at("cpu_seconds").get_to(run.cpu_seconds);
   json.at("triage_seconds").get_to(run.triage_seconds);
+  run.interrupted = json.value("interrupted", false);
   json.at("engine").get_to(run.engine);
   json.at("seed").get_to(run.seed);
   json.at("compilers").get_to(run.compilers);
@@ -104,7 +116,7 @@ RunRecord ReadRun(const Json& json) {
                            reason.at("cases"), reason.at("file")});
   }
   for (const Json& sample : json.at("timeline")) {
-    run.timeline.push_back({sample.at(0), sample.at(1), sample.at(2), sample.at(3)});
+    run.timeline.push_back(ReadSample(sample));
   }
   return run;
 }
@@ -150,7 +162,8 @@ std::string PrintRuns(const std::vector<RunRecord>& runs) {
     stored["id"] = run.id;
     stored["timeline"] = Json::array();
     for (const Sample& at : run.timeline) {
-      stored["timeline"].push_back({at.cpu_seconds, at.cases, at.edges, at.findings});
+      stored["timeline"].push_back(
+          {at.cpu_seconds, at.cases, at.edges, at.findings, at.wall_seconds, at.memory_bytes});
     }
   }
   return Dump(json);
@@ -188,6 +201,18 @@ std::string PrintSummary(const RunRecord& run, const std::vector<FindingRecord>&
   json["mean_instructions"] = static_cast<double>(run.totals.instructions) /
                               static_cast<double>(std::max<uint64_t>(run.tally.cases, 1));
   json["edges"] = run.timeline.empty() ? 0 : run.timeline.back().edges;
+  json["timeline"] = Json::array();
+  Sample earlier;
+  for (const Sample& at : run.timeline) {
+    json["timeline"].push_back({{"wall_seconds", at.wall_seconds},
+                                {"cpu_seconds", at.cpu_seconds},
+                                {"cases", at.cases},
+                                {"cases_per_cpu_second", RateBetween(earlier, at)},
+                                {"memory_bytes", at.memory_bytes},
+                                {"edges", at.edges},
+                                {"findings", at.findings}});
+    earlier = at;
+  }
   json["out"] = folder;
   json["findings"] = Json::array();
   json["fixed"] = Json::array();

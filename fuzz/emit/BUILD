@@ -42,3 +42,13 @@ passdiff_library(
         "//third_party:fmt",
     ],
 )
+
+passdiff_library(
+    name = "steps",
+    srcs = ["steps.cc"],
+    hdrs = ["steps.h"],
+    deps = [
+        "//ir",
+        "//passes",
+    ],
+)

@@ -6,11 +6,13 @@ passdiff_library(
     name = "process",
     srcs = [
         "child.cc",
+        "memory.cc",
         "message.cc",
         "shared.cc",
     ],
     hdrs = [
         "child.h",
+        "memory.h",
         "message.h",
         "shared.h",
     ],

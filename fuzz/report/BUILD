@@ -22,10 +22,12 @@ passdiff_library(
     deps = [
         "//fuzz/campaign:folder",
         "//fuzz/emit:nir_test_writer",
+        "//fuzz/emit:steps",
         "//fuzz/process",
         "//fuzz/triage:explanation",
         "//ir:case_file",
         "//ir:text",
+        "//passes/spirv:files",
         "//third_party:fmt",
     ],
 )

@@ -30,7 +30,7 @@ std::string PrintSection(std::string_view title, const Table& table) {
 std::string PrintMarkdown(const CampaignRecord& record, const std::string& folder) {
   const RunRecord run = SumRuns(record.runs);
   std::string text =
-      fmt::format("# passdiff: {}\n\n{}\n", CountFindings(record.findings), DescribeRun(run));
+      fmt::format("# passdiff: {}\n\n{}\n", Headline(run, record.findings), DescribeRun(run));
   for (const std::string& problem : ListProblems(run)) {
     text += fmt::format("\n**Problem:** {}\n", EscapeMarkdown(problem));
   }

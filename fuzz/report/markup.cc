@@ -59,7 +59,11 @@ std::string EscapeXml(std::string_view text) {
 std::string EscapeMarkdown(std::string_view text) {
   std::string result;
   for (const char c : Printable(text)) {
-    if (std::string_view("\\`*_[]|~$@#!").find(c) != std::string_view::npos) result += '\\';
+    // An address would become a link.
+    const bool in_address =
+        (c == '/' && result.ends_with(':')) || (c == '.' && result.ends_with("www"));
+    if (in_address || std::string_view("\\`*_[]|~$@#!").find(c) != std::string_view::npos)
+      result += '\\';
     result += c == '\n' ? " " : EntityOf(c);
   }
   return result;

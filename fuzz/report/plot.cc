@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string_view>
+#include <vector>
 
 namespace passdiff::fuzz {
 namespace {
@@ -32,13 +34,16 @@ Axis AxisUpTo(double most, double least_step) {
   return axis;
 }
 
-}  // namespace
+// It holds until the next one.
+struct Step {
+  double seconds = 0;
+  double value = 0;
+};
 
-std::string PlotOverTime(std::string_view title, std::span<const Sample> timeline,
-                         uint64_t Sample::* count) {
-  if (timeline.empty()) return {};
-  const Axis time = AxisUpTo(timeline.back().cpu_seconds, 0.01);
-  const Axis value = AxisUpTo(static_cast<double>(std::ranges::max(timeline, {}, count).*count), 1);
+std::string Plot(std::string_view title, std::span<const Step> steps, double end_seconds) {
+  if (steps.empty()) return {};
+  const Axis time = AxisUpTo(end_seconds, 0.01);
+  const Axis value = AxisUpTo(std::ranges::max(steps, {}, &Step::value).value, 1);
   const auto x = [&](double seconds) { return std::lerp(kLeft, kRight, time.Fraction(seconds)); };
   const auto y = [&](double number) { return std::lerp(kBottom, kTop, value.Fraction(number)); };
 
@@ -55,13 +60,37 @@ std::string PlotOverTime(std::string_view title, std::span<const Sample> timelin
                        x(i * time.step), kBottom + 17, i * time.step);
   }
   svg += fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">CPU seconds</text>)"
-                     R"(<path class="line" d="M{} {})",
-                     (kLeft + kRight) / 2, kBottom + 35, kLeft, kBottom);
+                     R"(<path class="line" d="M{:.1f} {:.1f})",
+                     (kLeft + kRight) / 2, kBottom + 35, x(steps[0].seconds), y(steps[0].value));
+  for (const Step& step : steps)
+    svg += fmt::format("H{:.1f}V{:.1f}", x(step.seconds), y(step.value));
+  return svg + fmt::format("H{:.1f}\"/></svg></figure>\n", x(end_seconds));
+}
+
+}  // namespace
+
+std::string PlotTimeline(std::span<const Sample> timeline) {
+  if (timeline.empty()) return {};
+  const double end = timeline.back().cpu_seconds;
+  std::vector<Step> edges(1);
+  std::vector<Step> findings(1);
+  std::vector<Step> rates;
+  std::vector<Step> megabytes;
+  Sample earlier;
   for (const Sample& sample : timeline) {
-    svg +=
-        fmt::format("H{:.1f}V{:.1f}", x(sample.cpu_seconds), y(static_cast<double>(sample.*count)));
+    edges.push_back({sample.cpu_seconds, static_cast<double>(sample.edges)});
+    findings.push_back({sample.cpu_seconds, static_cast<double>(sample.findings)});
+    // A rate over a moment is noise.
+    if (sample.cpu_seconds - earlier.cpu_seconds < end / 50) continue;
+    rates.push_back({earlier.cpu_seconds, RateBetween(earlier, sample)});
+    if (sample.memory_bytes > 0) {
+      megabytes.push_back({earlier.cpu_seconds, static_cast<double>(sample.memory_bytes) / 1e6});
+    }
+    earlier = sample;
   }
-  return svg + "\"/></svg></figure>\n";
+  return Plot("Edges covered in the passes", edges, end) + Plot("Findings", findings, end) +
+         Plot("Cases per CPU second", rates, end) +
+         Plot("Memory of all processes, MB", megabytes, end);
 }
 
 }  // namespace passdiff::fuzz

@@ -103,6 +103,10 @@ std::string CountFindings(const std::vector<FindingRecord>& findings) {
   return parts.empty() ? "no findings" : fmt::format("{}", fmt::join(parts, ", "));
 }
 
+std::string Headline(const RunRecord& run, const std::vector<FindingRecord>& findings) {
+  return CountFindings(findings) + (run.interrupted ? " (interrupted)" : "");
+}
+
 std::string DescribeRun(const RunRecord& run) {
   std::string text = fmt::format(
       "{} cases of {} instructions on average in {:.1f} CPU seconds, {:.1f} of them in triage.",

@@ -29,6 +29,8 @@ std::string PrintTable(const Table& table);
 
 // `1 new, 12 known`, or `no findings`.
 std::string CountFindings(const std::vector<FindingRecord>& findings);
+// The same, and whether the run was cut short.
+std::string Headline(const RunRecord& run, const std::vector<FindingRecord>& findings);
 // The cases, the time, and what went uncounted in the tables.
 std::string DescribeRun(const RunRecord& run);
 // Whatever keeps a run from counting as a test, one sentence each.

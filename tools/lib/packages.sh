@@ -18,6 +18,9 @@ TEST_PACKAGES=(
   libbenchmark-dev libgtest-dev libvulkan-dev mesa-vulkan-drivers
 )
 
+# shellcheck disable=SC2034  # .ci/run reads it, for //cli/tests:report_test.
+REPORT_TEST_PACKAGES=(chromium chromium-sandbox cmark-gfm libxml2-utils)
+
 # shellcheck disable=SC2034  # The scripts in bench read it.
 BENCH_PACKAGES=("${TEST_PACKAGES[@]}" jq)
 
