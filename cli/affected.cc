@@ -16,12 +16,19 @@ bool StartsWithAny(std::string_view text, std::initializer_list<std::string_view
 
 // By NIR's naming, also in a driver's folder. Any other file, such as nir_deref.c, may have helpers
 // that every pass uses.
-bool HoldsOnlyPasses(std::string_view file) {
+bool HoldsPasses(std::string_view file) {
   const std::string_view name = file.substr(file.rfind('/') + 1);
   const size_t start = name.find("nir_");
   return start != std::string_view::npos && !name.ends_with(".h") &&
          StartsWithAny(name.substr(start),
                        {"nir_opt_", "nir_lower_", "nir_split_", "nir_remove_", "nir_inline_"});
+}
+
+// Named as passes, but with helpers that the passes under test and their lowerings call.
+bool HoldsHelpers(std::string_view file) {
+  return StartsWithAny(file.substr(file.rfind('/') + 1),
+                       {"nir_lower_explicit_io.", "nir_lower_io.",
+                        "nir_lower_reg_intrinsics_to_ssa.", "nir_opt_remove_phis."});
 }
 
 bool IsBuiltIn(std::string_view file) {
@@ -37,7 +44,6 @@ Affected FindAffected(const std::string& changed) {
   const passes::Compiler* mesa = passes::FindCompiler("mesa");
   if (mesa == nullptr) throw ir::InputError("--changed needs Mesa, and this build has none");
   Affected affected;
-  bool is_shared = false;
   std::istringstream lines(changed);
   for (std::string file; std::getline(lines, file);) {
     if (file.ends_with('\r')) file.pop_back();
@@ -47,13 +53,12 @@ Affected FindAffected(const std::string& changed) {
       affected.targets.emplace(pass.name);
       is_covered = true;
     }
-    if (!HoldsOnlyPasses(file)) {
-      is_shared |= IsBuiltIn(file);
-    } else if (!is_covered) {
-      affected.not_covered.insert(file);
+    if (HoldsPasses(file) && !is_covered) affected.not_covered.insert(file);
+    if (IsBuiltIn(file) && (!HoldsPasses(file) || HoldsHelpers(file))) {
+      affected.shared.insert(file);
     }
   }
-  if (is_shared) affected.targets = {"mesa"};
+  if (!affected.shared.empty()) affected.targets = {"mesa"};
   return affected;
 }
 

@@ -9,6 +9,7 @@ namespace passdiff::cli {
 struct Affected {
   std::set<std::string> targets;      // Arguments for `fuzz`.
   std::set<std::string> not_covered;  // Files of passes that are not under test.
+  std::set<std::string> shared;       // Files that any pass may depend on.
 };
 
 // `changed` has one path a line, relative to Mesa's tree.

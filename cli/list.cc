@@ -60,8 +60,17 @@ void ListAsText() {
 
 void ListAffected(const std::string& list_file, bool json) {
   const Affected affected = FindAffected(ir::ReadFile(list_file));
-  if (json)
-    return PrintJson({{"affected", affected.targets}, {"not_covered", affected.not_covered}});
+  if (json) {
+    return PrintJson({{"affected", affected.targets},
+                      {"not_covered", affected.not_covered},
+                      {"shared", affected.shared}});
+  }
+  for (const std::string& file : affected.shared) {
+    fmt::print(stderr,
+               "passdiff: shared: {} changed, so every pass that `list` names is affected; "
+               "any other pass in it is not covered\n",
+               file);
+  }
   for (const std::string& file : affected.not_covered) {
     fmt::print(stderr, "passdiff: not covered: {} changed, and passdiff tests no pass of it\n",
                file);
