@@ -53,6 +53,7 @@ passdiff_library(
     ],
     hdrs = ["program.h"],
     visibility = [
+        "//bench/lavapipe:__pkg__",
         "//cli:__subpackages__",
         "//docs:__subpackages__",
     ],

@@ -6,10 +6,12 @@ passdiff_library(
     name = "cross_check",
     srcs = [
         "cross_check.cc",
+        "deviations.cc",
         "device.cc",
     ],
     hdrs = [
         "cross_check.h",
+        "deviations.h",
         "device.h",
     ],
     deps = [
@@ -31,6 +33,7 @@ passdiff_test(
     srcs = ["cross_check_test.cc"],
     deps = [
         ":cross_check",
+        "//interp",
         "//ir:text",
         "//passes/spirv/export",
     ],
@@ -58,5 +61,16 @@ passdiff_binary(
         "//passes/spirv",
         "//passes/spirv/export",
         "//third_party:fmt",
+    ],
+)
+
+passdiff_binary(
+    name = "passdiff",
+    srcs = ["main.cc"],
+    deps = [
+        ":cross_check",
+        "//cli:program",
+        "//fuzz/process",
+        "//passes",
     ],
 )

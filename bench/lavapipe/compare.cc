@@ -19,6 +19,7 @@ namespace {
 
 constexpr uint32_t kSize = 120;
 constexpr uint64_t kBatch = 100;
+constexpr char kTraced[] = "traced: ";
 
 struct Totals {
   std::map<std::string, uint64_t> outcomes;
@@ -69,7 +70,9 @@ void CompareBatch(uint64_t first, uint64_t count, Totals& totals) {
     }
     ++totals.compared;
     totals.words += fuzz::FromField<uint64_t>(fields[3 * i + 1]);
-    ++totals.outcomes[kind == Opinion::Kind::kAgrees ? "agree" : "disagree"];
+    ++totals.outcomes[kind == Opinion::Kind::kTraced   ? kTraced + std::string(reason)
+                      : kind == Opinion::Kind::kAgrees ? "agree"
+                                                       : "disagree"];
     if (kind == Opinion::Kind::kDisagrees) SaveFailure(first + i, reason, totals);
   }
 }
@@ -92,12 +95,13 @@ int CompareFiles(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
     const fuzz::TaskResult task = fuzz::RunTask([&] {
       Device device(/*optimizes=*/false);
-      return CrossCheck(device, ir::ReadCase(path)).reason;
+      const Opinion opinion = CrossCheck(device, ir::ReadCase(path));
+      return (opinion.kind == Opinion::Kind::kTraced ? kTraced : "") + opinion.reason;
     });
     const std::string trouble = task.output + task.death;
     fmt::print("{}: {}\n", path, trouble.empty() ? "agrees" : trouble);
     std::fflush(stdout);
-    if (!trouble.empty()) status = 1;
+    if (!trouble.empty() && !trouble.starts_with(kTraced)) status = 1;
   }
   return status;
 }

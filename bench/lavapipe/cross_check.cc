@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <spirv/unified1/spirv.hpp>
 
+#include "bench/lavapipe/deviations.h"
 #include "fuzz/generate/generator.h"
 #include "interp/interpreter.h"
 #include "passes/spirv/export/export.h"
@@ -146,6 +148,17 @@ Opinion Skipped(std::string reason) {
   return {.kind = Opinion::Kind::kSkipped, .reason = std::move(reason)};
 }
 
+// The interpreter still runs the shader as it was.
+std::optional<Opinion> Trace(Device& device, const ir::Case& test_case,
+                             std::span<const Deviation> deviations, std::string_view name) {
+  ir::Shader shader = test_case.shader;
+  if (!Respell(deviations, shader)) return std::nullopt;
+  const Opinion opinion =
+      CrossCheck(device, test_case, passes::spirv::Export(shader, test_case.spirv.idioms));
+  if (opinion.kind != Opinion::Kind::kAgrees) return std::nullopt;
+  return Opinion{Opinion::Kind::kTraced, std::string(name), opinion.words};
+}
+
 }  // namespace
 
 void GenerateComputeCase(uint64_t seed, uint32_t size, ir::Case& test_case) {
@@ -190,8 +203,13 @@ Opinion CrossCheck(Device& device, const ir::Case& test_case, Words module) {
 
 Opinion CrossCheck(Device& device, const ir::Case& test_case) {
   try {
-    return CrossCheck(device, test_case,
-                      passes::spirv::Export(test_case.shader, test_case.spirv.idioms));
+    const Opinion opinion = CrossCheck(
+        device, test_case, passes::spirv::Export(test_case.shader, test_case.spirv.idioms));
+    if (opinion.kind != Opinion::Kind::kDisagrees) return opinion;
+    for (const Deviation& deviation : Deviations()) {
+      if (auto traced = Trace(device, test_case, {&deviation, 1}, deviation.name)) return *traced;
+    }
+    return Trace(device, test_case, Deviations(), "several deviations").value_or(opinion);
   } catch (const passes::spirv::Inexpressible& what) {
     return Skipped(what.what());
   }

@@ -14,16 +14,17 @@ namespace passdiff::bench {
 void GenerateComputeCase(uint64_t seed, uint32_t size, ir::Case& test_case);
 
 struct Opinion {
-  enum class Kind : uint8_t { kAgrees, kDisagrees, kSkipped };
+  enum class Kind : uint8_t { kAgrees, kTraced, kDisagrees, kSkipped };
 
   Kind kind = Kind::kAgrees;
-  std::string reason;  // The first difference, or why nothing was compared.
+  std::string reason;  // The first difference, the deviation, or why nothing was compared.
   uint64_t words = 0;  // The defined words that were compared and that the shader changed.
 };
 
 // Compares each word that the interpreter finds defined, for each conclusive input. `module` is
 // the case's shader as SPIR-V.
 Opinion CrossCheck(Device& device, const ir::Case& test_case, Words module);
+// The same for the case's export. A difference that lavapipe's known deviations explain is traced.
 Opinion CrossCheck(Device& device, const ir::Case& test_case);
 
 }  // namespace passdiff::bench
