@@ -216,6 +216,9 @@ void EmitStore(Scene& scene) {
   const Place leaf = DownToLeaf(scene, PickPlace(scene, Use::kWrite));
   // A store that may miss shows only where all that it may hit is defined.
   if (!IsDirect(leaf) && scene.random.Percent(70)) Define(scene, leaf);
+  // As in `x += y`.
+  if (scene.plan.dense_control && IsDefined(scene, leaf) && scene.random.OneIn(2))
+    LoadFrom(scene, leaf);
   const Root& root = scene.roots[leaf.root];
   Lanes lanes = kAllLanes;
   if (root.pointer || scene.Has(Feature::kMaskedStores))

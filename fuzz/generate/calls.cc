@@ -81,6 +81,10 @@ void WriteCallee(Scene& scene, Callee& callee, bool halts) {
   OpenFrame(scene, callee.id);
   MakeRoomForRoots(scene);
   ReceiveParameters(scene, callee);
+  if (scene.plan.features.HasAll({Feature::kPrivates, Feature::kInitializers}) &&
+      scene.plan.stressed.Has(Feature::kPrivates) && scene.random.OneIn(2)) {
+    Remember(scene, WholeOf(scene, AddStaticLocal(scene)));
+  }
   // It may be called again from code that does run.
   const bool never_runs = std::exchange(scene.never_runs, false);
   EmitStatements(scene, scene.random.OneOf({1, 6, 12, 20}));
@@ -172,8 +176,16 @@ void DeclareFunctions(Scene& scene) {
 
 void WriteEntryPoint(Scene& scene) {
   OpenFrame(scene, scene.shader->entry);
+  if (scene.plan.dense_control) {
+    for (uint32_t i = 0; i < scene.plan.variables; ++i) {
+      Define(scene, WholeOf(scene, AddVariable(scene, Mode::kFunction, scene.palette.front())));
+    }
+    // In a loop, each store may reach each load.
+    EmitLoop(scene);
+  }
   EmitRequiredStatements(scene);
   while (!scene.unwritten.empty()) CallNew(scene);
+  if (scene.plan.stressed.Has(Feature::kCalls) && !scene.callees.empty()) CallAgain(scene);
   ReadBack(scene, /*globals=*/true, std::max(scene.plan.size, scene.size() + 14));
   CloseFrame(scene, scene.Sometimes(Feature::kHalts, 10));
 }

@@ -101,6 +101,7 @@ class Counter {
   }
 
   bool is_phi() const { return !variable_; }
+  ValueId count() const { return count_; }
 
   // The step comes first, so that no `continue` can skip it.
   void Start() {
@@ -141,9 +142,11 @@ void EmitCountedLoop(Scene& scene, LoopState& loop) {
   const uint32_t repeats = std::exchange(scene.repeats, scene.repeats * trips);
   const ValueId entry_edge = scene.builder().Loop();
   counter.Start();
+  loop.trip = counter.count();
   if (tests_at_top) counter.BreakIfDone(/*at_top=*/true);
   const ValueId body = scene.function().body.next_id();
-  EmitStatements(scene, BlockSize(scene) + 4);
+  const bool is_empty = scene.plan.dense_control && repeats > 1 && random.OneIn(3);
+  EmitStatements(scene, is_empty ? 0 : BlockSize(scene) + 4);
   FlushUnobserved(scene, entry_edge);
   if (has_continuing) {
     CloseScope(scene, body);
@@ -231,7 +234,7 @@ void EmitIf(Scene& scene) {
   Random& random = scene.random;
   Frame& frame = scene.frame();
   if (frame.nesting >= kMaxNesting) return;
-  if (scene.plan.stressed.Has(Feature::kIfs) && random.OneIn(5)) return EmitChoice(scene);
+  if (scene.plan.stressed.Has(Feature::kIfs) && random.OneIn(8)) return EmitChoice(scene);
   ir::Builder builder = scene.builder();
   builder.If(Condition(scene));
   ++frame.nesting;
@@ -242,7 +245,9 @@ void EmitIf(Scene& scene) {
   Meet(scene.defined, before);
   // With a jump in both arms, what follows is unreachable.
   const bool may_jump = first.falls_through || (frame.nesting > 1 && scene.Has(Feature::kDeadCode));
-  const Arm second = EmitArm(scene, random.OneIn(2) ? 0 : BlockSize(scene), may_jump, through_phi);
+  const Arm second =
+      EmitArm(scene, random.OneIn(scene.plan.dense_control ? 6 : 2) ? 0 : BlockSize(scene),
+              may_jump, through_phi);
   const ValueId second_edge = builder.EndIf();
   --frame.nesting;
   if (first.falls_through) scene.defined = first.defined;
@@ -262,6 +267,7 @@ void EmitLoop(Scene& scene) {
   if (frame.nesting >= kMaxNesting || frame.in_continuing) return;
   LoopState loop{.at_break = Unreached(), .at_continue = Unreached()};
   LoopState* const outer = std::exchange(frame.loop, &loop);
+  if (outer != nullptr) loop.trip = outer->trip;
   ++frame.nesting;
   if (scene.repeats * 2 > kMaxRepeats || scene.random.OneIn(6)) {
     EmitSingleTripLoop(scene);

@@ -29,6 +29,8 @@ constexpr auto kDependencies = std::to_array<Dependency>({
     {kContinues, kLoops},
 });
 constexpr Features kFragmentOnly = {kInterpolation, kFramebufferFetch, kDiscards};
+// What a case with dense control flow may also have.
+constexpr Features kBesideControl = {kContinues, kEarlyReturns, kInitializers, kBools};
 
 Features WithFoundations(Features features) {
   for (const auto& [feature, builds_on] : kDependencies) {
@@ -137,8 +139,11 @@ Plan MakePlan(Random& random, std::span<const passes::Step> steps, uint32_t size
   // What a stage-bound feature builds on is not dragged in: most cases would be graphics.
   chosen |= WithFoundations(chosen) - kGraphics;
   chosen |= WithFoundations(chosen & liked);
+  plan.dense_control = liked.HasAll({kIfs, kLoops, kContinues}) && random.OneIn(4);
+  if (plan.dense_control) chosen = (chosen & kBesideControl) | wanted | Features{kIfs, kLoops};
   allowed -= FeaturesToAvoid(random, steps) - plan.required;
   plan.features = WithoutOrphans(chosen & allowed);
+  plan.dense_control = plan.dense_control && plan.features.HasAll({kIfs, kLoops});
   ChooseStage(random, wanted, plan);
   plan.required = plan.required & plan.features;
   plan.stressed = plan.required | (liked & Features::FromBits(random.Bits())) |
@@ -152,8 +157,11 @@ Plan MakePlan(Random& random, std::span<const passes::Step> steps, uint32_t size
   plan.dynamic_indices = plan.Has(kDynamicIndices) ? random.OneOf({10, 30, 30, 60, 95}) : 0;
   plan.constant_values = random.OneOf({20, 45, 45, 75});
   if (plan.required.Has(kAggregateCopies)) plan.snapshots = random.OneOf({0, 20, 60});
-  plan.dense_control = liked.HasAll({kIfs, kLoops}) && plan.Has(kLoops) && random.OneIn(3);
-  if (plan.dense_control) plan.variables = random.Between(1, 2);
+  if (plan.dense_control) {
+    plan.variables = random.OneOf({1, 2, 3, 4});
+    plan.locality = 25;
+    plan.constant_values = 75;
+  }
   return plan;
 }
 

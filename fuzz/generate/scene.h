@@ -76,6 +76,7 @@ struct Value {
 
 struct LoopState {
   bool may_continue = false;
+  ValueId trip;  // Counts the trips of the innermost loop that makes several, if there is one.
   Definedness at_break;
   Definedness at_continue;
 };

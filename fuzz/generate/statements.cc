@@ -79,15 +79,25 @@ void WeighStatements(Scene& scene) {
   uint32_t total = 0;
   for (const Statement& statement : kStatements) {
     if (scene.plan.features.HasAll(statement.feature)) {
-      const bool is_stressed = scene.plan.stressed.HasAny(statement.feature);
-      const bool nests = scene.plan.dense_control && statement.emit == EmitLoop;
-      total += statement.weight * (nests ? 7 : is_stressed ? 3 : 1);
+      total += statement.weight * (scene.plan.stressed.HasAny(statement.feature) ? 3 : 1);
     }
     scene.weights.push_back(total);
   }
 }
 
 void EmitStatements(Scene& scene, uint32_t size) {
+  // Here a block is a few accesses on either side of an if or a loop.
+  if (scene.plan.dense_control && scene.frame().nesting > 0 && size > 0) {
+    const auto emit_accesses = [&] {
+      for (uint32_t count = scene.random.Below(3); count > 0; --count) EmitStatement(scene, 2);
+    };
+    emit_accesses();
+    if (scene.size() < scene.plan.statements_end &&
+        scene.random.Percent(110 - 25 * scene.frame().nesting)) {
+      scene.random.OneOf({EmitIf, EmitLoop})(scene);
+    }
+    return emit_accesses();
+  }
   const uint32_t end = scene.size() + size;
   while (scene.size() < end) EmitStatement(scene, kStatements.size());
 }

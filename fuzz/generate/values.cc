@@ -211,6 +211,12 @@ ValueId Condition(Scene& scene) {
   if (scene.Sometimes(Feature::kArithmetic, 10)) {
     return scene.builder().Const(1, scene.random.Below(2));
   }
+  // What one branch stores reaches the other only if the trips of a loop take different ones.
+  const LoopState* const loop = scene.frame().loop;
+  if (loop != nullptr && loop->trip && scene.random.Percent(scene.plan.dense_control ? 75 : 40)) {
+    return scene.builder().Alu(scene.random.OneOf({Op::kIEq, Op::kINe}),
+                               {loop->trip, ConstantIndex(scene, scene.random.Below(2))});
+  }
   const unsigned lane = scene.random.Below(4);
   const Operand left =
       SteersByLoadedValue(scene)

@@ -150,11 +150,6 @@ unsigned AddRootFor(Scene& scene, ir::VariableId id) {
             .modes = mode,
             .writable = !ir::kReadOnlyModes.Has(mode),
             .given = !starts_undefined || static_cast<bool>(variable.initializer)};
-  // Like a static local in C, it keeps its value between the calls of the one function that uses
-  // it.
-  if (mode == Mode::kPrivate && scene.call_depth > 0 && scene.random.OneIn(2)) {
-    root.function = scene.frame().id;
-  }
   if (scene.Sometimes(Feature::kVectorArrays, 70)) RestrictLanes(scene, root);
   return AddRoot(scene, root);
 }
@@ -207,6 +202,7 @@ void DeclareInterface(Scene& scene) {
 }
 
 Mode RandomMode(Scene& scene, bool writable) {
+  if (scene.plan.dense_control && scene.plan.focus.empty()) return Mode::kFunction;
   const ir::Modes modes = AvailableModes(scene) - (writable ? ir::kReadOnlyModes : ir::Modes());
   Mode chosen = Mode::kFunction;
   uint32_t total = 0;
@@ -253,6 +249,15 @@ unsigned AddVariable(Scene& scene, Mode mode, TypeId type) {
         scene.random.OneOf<ir::AccessFlags>({{}, {}, ir::Access::kRestrict, ir::Access::kCoherent});
   }
   return AddRootFor(scene, id);
+}
+
+unsigned AddStaticLocal(Scene& scene) {
+  const ir::VariableId id = Declare(scene, Mode::kPrivate, scene.random.Pick(scene.palette));
+  ir::Variable& variable = scene.shader->variables[id];
+  variable.initializer = RandomInitializer(scene, variable.type);
+  const unsigned root = AddRootFor(scene, id);
+  scene.roots[root].function = scene.frame().id;
+  return root;
 }
 
 bool IsReachable(Scene& scene, const Root& root) {

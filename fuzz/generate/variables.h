@@ -17,6 +17,8 @@ ir::VariableId Declare(Scene& scene, Mode mode, TypeId type);
 // Declares a variable with `type` as its own or as a part, and makes it a root. A mode that cannot
 // hold the type gives way to one that can, and is writable if it was.
 unsigned AddVariable(Scene& scene, Mode mode, TypeId type);
+// A private that only the current function uses, to keep a value from one call to the next.
+unsigned AddStaticLocal(Scene& scene);
 
 // Retires the oldest roots, so that the next statement finds free slots for all that it adds.
 void MakeRoomForRoots(Scene& scene);
