@@ -98,6 +98,8 @@ TEST(ShadersTest, EachEntryPointIsACaseWithItsConstants) {
   EXPECT_EQ(Outputs(plain[1].test_case, {}, 1), Words{9});
   const ir::Specialization five[] = {{7, 5}};
   EXPECT_EQ(Outputs(ReadShaderFile("a.spvasm", text, five)[1].test_case, {}, 1), Words{25});
+  const ir::Specialization mistaken[] = {{8, 5}};
+  EXPECT_THROW(ReadShaderFile("a.spvasm", text, mistaken), ir::InputError);
 }
 
 TEST(ShadersTest, SavedFormsGiveTheSameShader) {
@@ -115,6 +117,7 @@ TEST(ShadersTest, SavedFormsGiveTheSameShader) {
 TEST(ShadersTest, BadFilesAreRefusedInTheToolsOwnWords) {
   EXPECT_TRUE(Has(ErrorOf("a.comp", "#version 450\nvoid main() { x = 1; }"),
                   "ERROR: a.comp:2: 'x' : undeclared identifier"));
+  EXPECT_TRUE(Has(ErrorOf("a.frag", "#version 300 es\nvoid main() {}"), "a.frag: ERROR: #version"));
   EXPECT_TRUE(Has(ErrorOf("a.spvasm", "\nOpNonsense"), "a.spvasm:2: Invalid Opcode name"));
   const std::string binary = passes::spirv::MakeReproducer(Read("skinning.vert"), {}).binary;
   EXPECT_EQ(ErrorOf("a.spv", binary), "");
@@ -127,7 +130,14 @@ TEST(ShadersTest, WhatCannotBeCheckedIsNamed) {
   const char* const text = R"(#version 450
 layout(binding = 0, r32f) uniform image2D image;
 void main() { imageStore(image, ivec2(0), vec4(1)); })";
-  EXPECT_EQ(ReadShaderFile("a.comp", text)[0].unsupported, "the instruction image_deref_store");
+  EXPECT_EQ(ReadShaderFile("a.comp", text)[0].unsupported,
+            "the instruction OpImageWrite (image_deref_store)");
+  const char* const reference = R"(#version 450
+#extension GL_EXT_buffer_reference : require
+layout(buffer_reference) buffer Node { uint value; };
+layout(binding = 0) buffer List { Node head; uint first; };
+void main() { first = head.value; })";
+  EXPECT_TRUE(Has(ReadShaderFile("a.comp", reference)[0].unsupported, "PhysicalStorageBuffer"));
   EXPECT_EQ(ReadShaderFile("a.geom", "")[0].unsupported, "the stage geom");
 }
 

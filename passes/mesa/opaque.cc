@@ -86,6 +86,19 @@ nir_def* Reindex(nir_builder* b, nir_intrinsic_instr* reindex) {
   return &index->def;
 }
 
+// With SPIR-V's name too, for those that ordinary shaders have.
+const char* NameOf(nir_intrinsic_op op) {
+  switch (op) {
+    case nir_intrinsic_image_deref_store:
+      return "OpImageWrite (image_deref_store)";
+    case nir_intrinsic_image_deref_atomic:
+    case nir_intrinsic_image_deref_atomic_swap:
+      return "OpAtomic on an OpImageTexelPointer (image_deref_atomic)";
+    default:
+      return nir_intrinsic_infos[op].name;
+  }
+}
+
 // Images are read-only here, since a shader that writes one is unsupported.
 nir_def* OpaqueIntrinsic(nir_builder* b, nir_intrinsic_instr* intrinsic) {
   if (HasCounterpart(intrinsic->intrinsic)) return nullptr;
@@ -95,7 +108,7 @@ nir_def* OpaqueIntrinsic(nir_builder* b, nir_intrinsic_instr* intrinsic) {
   const auto is_pointer = [](nir_src source) { return nir_src_as_deref(source) != nullptr; };
   if (!info.has_dest || (info.flags & NIR_INTRINSIC_CAN_ELIMINATE) == 0 ||
       std::ranges::any_of(sources, is_pointer)) {
-    Unsupported("the instruction", info.name);
+    Unsupported("the instruction", NameOf(intrinsic->intrinsic));
   }
   nir_def* chain = nullptr;
   for (const nir_src& source : sources) {

@@ -43,9 +43,10 @@ EShLanguage LanguageOf(ir::Stage stage) {
                                          : EShLangCompute;
 }
 
-[[noreturn]] void Refuse(std::string log) {
+// Not every message of glslang's names the file.
+[[noreturn]] void Refuse(const std::string& path, std::string log) {
   log.erase(log.find_last_not_of(" \n") + 1);
-  throw ir::InputError(log);
+  throw ir::InputError(log.find(path) == log.npos ? path + ": " + log : log);
 }
 
 }  // namespace
@@ -73,12 +74,12 @@ Words CompileGlsl(std::string_view source, const std::string& path, ir::Stage st
   shader.setAutoMapLocations(true);
   Includer includer;
   if (!shader.parse(GetDefaultResources(), kDefaultVersion, false, messages, includer)) {
-    Refuse(shader.getInfoLog());
+    Refuse(path, shader.getInfoLog());
   }
 
   glslang::TProgram program;
   program.addShader(&shader);
-  if (!program.link(messages) || !program.mapIO()) Refuse(path + ": " + program.getInfoLog());
+  if (!program.link(messages) || !program.mapIO()) Refuse(path, program.getInfoLog());
   Words module;
   glslang::GlslangToSpv(*program.getIntermediate(language), module);
   return module;

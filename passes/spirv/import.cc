@@ -161,6 +161,16 @@ std::vector<EntryPoint> EntryPointsOf(const Words& module) {
   return entry_points;
 }
 
+std::vector<uint32_t> SpecializationIdsOf(const Words& module) {
+  std::vector<uint32_t> ids;
+  for (size_t at = kHeaderWords; at < module.size(); at += LengthAt(module, at)) {
+    if (OpcodeAt(module, at) == spv::OpDecorate && module[at + 2] == spv::DecorationSpecId) {
+      ids.push_back(module[at + 3]);
+    }
+  }
+  return ids;
+}
+
 Status Import(const ir::SpirvForm& form, ir::Stage stage, bool verbose, ir::Shader& shader) {
   const std::optional<Words> listing = ListingEveryGlobal(form.module);
   Status status = mesa::ReadSpirv(listing ? *listing : form.module, stage, form.entry_point,

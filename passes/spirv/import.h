@@ -20,6 +20,7 @@ struct EntryPoint {
 
 // The module must be valid.
 std::vector<EntryPoint> EntryPointsOf(const Words& module);
+std::vector<uint32_t> SpecializationIdsOf(const Words& module);
 
 // Reads the form's module, which must be valid. The shader is not verified.
 Status Import(const ir::SpirvForm& form, ir::Stage stage, bool verbose, ir::Shader& shader);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <spirv/unified1/spirv.hpp>
 
 #include "ir/input_error.h"
@@ -64,12 +65,37 @@ Words ValidModule(const std::string& path, std::string_view bytes, ShaderFormat 
   return module;
 }
 
+// No input can hold the address of an object, so nothing that is read through one is defined.
+bool HasBufferAddresses(const ir::Shader& shader) {
+  return std::ranges::any_of(shader.functions, [](const ir::Function& function) {
+    return std::ranges::any_of(function.body, [](const ir::Instruction& instruction) {
+      return IsDeref(instruction.op) && instruction.modes == ir::Mode::kGlobal;
+    });
+  });
+}
+
+void RequireConstants(const Words& module, std::span<const ir::Specialization> specializations,
+                      const std::string& path) {
+  const std::vector<uint32_t> ids = SpecializationIdsOf(module);
+  for (const ir::Specialization& constant : specializations) {
+    if (std::ranges::find(ids, constant.id) != ids.end()) continue;
+    std::string others;
+    for (const uint32_t id : ids)
+      others += fmt::format("{}{}", others.empty() ? "; it has " : ", ", id);
+    throw ir::InputError(
+        fmt::format("{} has no specialisation constant {}{}", path, constant.id, others));
+  }
+}
+
 std::string Read(ir::Stage stage, ir::Case& test_case) {
   if (const Status problem = Import(test_case.spirv, stage, /*verbose=*/false, test_case.shader)) {
     return problem->site;
   }
   if (const std::optional<ir::Violation> violation = ir::Verify(test_case.shader)) {
     return Describe(test_case.shader, *violation);
+  }
+  if (HasBufferAddresses(test_case.shader)) {
+    return "a buffer reference (the storage class PhysicalStorageBuffer)";
   }
   test_case.spirv.fingerprint = ir::Fingerprint(test_case.shader);
   ir::MakeUpInputs(0, test_case.inputs);
@@ -86,6 +112,7 @@ std::vector<FileCase> ReadShaderFile(const std::string& path, std::string_view b
         {.entry_point = "main", .unsupported = fmt::format("the stage {}", *GlslStageOf(path))}};
   }
   const Words module = ValidModule(path, bytes, format);
+  RequireConstants(module, specializations, path);
   std::vector<FileCase> cases;
   for (const EntryPoint& entry_point : EntryPointsOf(module)) {
     FileCase& entry = cases.emplace_back();
