@@ -5,6 +5,7 @@
 # shellcheck source=tools/lib/build.sh
 source tools/lib/build.sh
 set_up "${RUN_PACKAGES[@]}" zip
+WORK=${WORK:-$STATE/oss-fuzz}
 
 # The compiler is not the one that the project is kept free of warnings for. Bazel links with $CC.
 options=("--repo_env=CC=$CC" --platform_suffix=oss-fuzz --copt=-w
@@ -30,5 +31,12 @@ for compiler in "${compilers[@]}"; do
   name=$OUT/${compiler}_fuzzer
   install "$target" "$name"
   printf '[libfuzzer]\nmax_len = 100000\ndetect_leaks = 0\n' >"$name.options"
-  [[ ! -d corpus/seeds/$compiler ]] || zip -qr "${name}_seed_corpus.zip" "corpus/seeds/$compiler"
+
+  # The target makes its own seeds, and keeps only cases that pass. A bug may end it early.
+  seeds=$WORK/${compiler}_seeds
+  rm -rf "$seeds" "${name}_seed_corpus.zip"
+  mkdir -p "$seeds"
+  "$name" -seed=1 -runs=3000 -max_len=100000 -detect_leaks=0 "-artifact_prefix=$WORK/" "$seeds" \
+    &>"$seeds.log" || true
+  zip -qrj "${name}_seed_corpus.zip" "$seeds" || die "$EXIT_HARNESS" "$(<"$seeds.log")"
 done
