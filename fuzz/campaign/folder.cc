@@ -163,9 +163,12 @@ std::string CampaignFolder::SaveFault(std::string_view reason, std::string_view 
   return name;
 }
 
-void CampaignFolder::SaveCorpusEntry(std::string_view bytes) const {
+std::optional<std::string> CampaignFolder::SaveCorpusEntry(std::string_view bytes) const {
   const std::string name = "corpus/" + HashName(bytes);
-  if (!Exists(path_ + "/" + name)) Write(name, bytes, ir::Flush::kNo);
+  const std::string file = path_ + "/" + name;
+  if (Exists(file)) return std::nullopt;
+  Write(name, bytes, ir::Flush::kNo);
+  return file;
 }
 
 void CampaignFolder::DropCorpusFile(const std::string& file) const {

@@ -1,6 +1,7 @@
 // A campaign's folder. docs/campaigns.md describes what it holds.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,7 +43,8 @@ class CampaignFolder {
   void SaveStatus(const FindingRecord& finding) const;
   // Returns the file's path within the folder.
   std::string SaveFault(std::string_view reason, std::string_view case_text) const;
-  void SaveCorpusEntry(std::string_view bytes) const;
+  // Returns the file's path, or nothing if the corpus had it already.
+  std::optional<std::string> SaveCorpusEntry(std::string_view bytes) const;
   // Does nothing unless SaveCorpusEntry wrote the file.
   void DropCorpusFile(const std::string& file) const;
   // Copies another campaign's corpus, and the reproducers of its harness faults.

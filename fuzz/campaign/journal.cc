@@ -99,7 +99,7 @@ CampaignRecord Journal::Close(bool interrupted) {
     TryWrite([&] { is_saved ? folder_.SaveStatus(finding) : folder_.SaveFinding(finding); });
   }
   SaveCorpus(std::numeric_limits<double>::infinity());
-  TryWrite([&] { folder_.SaveRuns(record_.runs); });
+  WriteAtCostOfCorpus([&] { folder_.SaveRuns(record_.runs); });
   SortFindings(record_.findings);
   return record_;
 }
@@ -135,7 +135,7 @@ void Journal::AddFinding(FindingRecord finding) {
   const bool is_old = old != record_.findings.end();
   const FindingRecord& stored = (is_old ? *old : record_.findings.emplace_back()) =
       std::move(finding);
-  const bool saved = TryWrite([&] { folder_.SaveFinding(stored); });
+  const bool saved = WriteAtCostOfCorpus([&] { folder_.SaveFinding(stored); });
   if (!saved) unsaved_.insert(stored.id);
   observer_.Announce(stored, {.is_old = is_old, .saved = saved});
 }
@@ -204,13 +204,27 @@ void Journal::AddSample() {
 }
 
 void Journal::SaveCorpus(double seconds) {
-  if (!state_.options.saves_corpus) return;
+  // What room there is on a disk that has been full is for findings.
+  if (!state_.options.saves_corpus || has_write_error_) return;
   const double deadline = WallSeconds() + seconds;
   TryWrite([&] {
     for (; saved_entries_ < state_.corpus.size() && WallSeconds() < deadline; ++saved_entries_) {
-      folder_.SaveCorpusEntry(state_.corpus[saved_entries_]->bytes);
+      if (const auto file = folder_.SaveCorpusEntry(state_.corpus[saved_entries_]->bytes)) {
+        added_corpus_files_.push_back(*file);
+      }
     }
   });
+}
+
+bool Journal::WriteAtCostOfCorpus(const std::function<void()>& write) {
+  for (size_t batch = 4; !TryWrite(write); batch *= 2) {
+    if (added_corpus_files_.empty()) return false;
+    for (size_t i = 0; i < batch && !added_corpus_files_.empty(); ++i) {
+      TryWrite([&] { folder_.DropCorpusFile(added_corpus_files_.back()); });
+      added_corpus_files_.pop_back();
+    }
+  }
+  return true;
 }
 
 bool Journal::TryWrite(const std::function<void()>& write) {

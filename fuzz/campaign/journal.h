@@ -41,6 +41,8 @@ class Journal {
   void SaveCorpus(double seconds);
   // False if it failed. A full disk is an error of the run, but does not end it.
   bool TryWrite(const std::function<void()>& write);
+  // The same, but what this run has added to the corpus makes room for it.
+  bool WriteAtCostOfCorpus(const std::function<void()>& write);
 
   RunState& state_;
   const CampaignFolder& folder_;
@@ -53,6 +55,7 @@ class Journal {
   std::set<std::string> unsaved_;  // The ids of the findings whose files could not be written.
   size_t handled_events_ = 0;
   size_t saved_entries_ = 0;
+  std::vector<std::string> added_corpus_files_;
   bool has_write_error_ = false;
 };
 
