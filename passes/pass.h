@@ -58,6 +58,8 @@ struct Pass {
   std::vector<Postcondition> postconditions;
   bool rewrites_arithmetic = false;
   bool keeps_shared = true;  // It leaves shared variables and their layout as they are.
+  // A caller that repeats it until it reports no progress, so that progress with no change hangs.
+  std::string_view repeated_by;
 
   Features needs;  // It fires only on shaders that have all of these.
   Features likes;  // Its decisions turn on these, so most of its cases have them.

@@ -264,6 +264,7 @@ class TestWriter {
     out_.Line("nir_metadata_set_validation_flag(b->shader);");
     out_.Line("if ({}) {{", call);
     out_.Line("   nir_metadata_check_validation_flag(b->shader);");
+    out_.Line("   EXPECT_NE(original, nir_shader_as_str(b->shader, b->shader));");
     out_.Line("}} else {{");
     out_.Line("   EXPECT_EQ(original, nir_shader_as_str(b->shader, b->shader));");
     out_.Line("}}");

@@ -231,7 +231,7 @@ void EmitLeafCopy(Scene& scene) {
   const bool is_source = scene.random.OneIn(2);
   const Place leaf = DownToLeaf(scene, PickPlace(scene, is_source ? Use::kRead : Use::kWrite));
   const Root& root = scene.roots[leaf.root];
-  if (!root.pointer || root.write_lanes == kAllLanes) CopyWithPartner(scene, leaf, is_source);
+  if (!root.overhangs()) CopyWithPartner(scene, leaf, is_source);
 }
 
 void EmitAggregateCopy(Scene& scene) {
@@ -293,7 +293,13 @@ void EmitMemcpy(Scene& scene) {
   if (bytes != whole) Define(scene, to);
   const ValueId destination = Deref(scene, to);
   const ValueId source = Deref(scene, from);
-  scene.builder().Add({.op = Op::kMemcpy}, {destination, source, ConstantIndex(scene, bytes)});
+  const ValueId size = bytes != whole && scene.Sometimes(Feature::kDynamicIndices, 40)
+                           ? DynamicIndex(scene, 0, bytes).value
+                           : ConstantIndex(scene, bytes);
+  scene.builder().Add({.op = Op::kMemcpy,
+                       .access = RandomAccess(scene, to),
+                       .source_access = RandomAccess(scene, from)},
+                      {destination, source, size});
   NoteWrite(scene, to);
   Remember(scene, from);
   Remember(scene, to);
@@ -304,13 +310,11 @@ void EmitAtomic(Scene& scene) {
   Place place = DownToLeaf(scene, PickPlace(scene, Use::kWrite));
   if (CanIndexComponents(scene, place)) place = StepDown(scene, place);
   // Only kernels have atomics on memory that no other invocation sees.
-  const ir::Modes modes = scene.plan.stage == ir::Stage::kKernel
-                              ? ir::kGenericModes
-                              : ir::Modes{Mode::kBuffer, Mode::kShared};
+  const ir::Modes modes =
+      scene.is_kernel() ? ir::kGenericModes : ir::Modes{Mode::kBuffer, Mode::kShared};
   if (scene[place.type].length != 1 || BitsOf(scene[place.type].scalar) < 32 ||
       !modes.HasAll(scene.roots[place.root].modes)) {
-    const ir::Modes shared_by_all =
-        scene.plan.stage == ir::Stage::kKernel ? Mode::kGlobal : Mode::kBuffer;
+    const ir::Modes shared_by_all = scene.is_kernel() ? Mode::kGlobal : Mode::kBuffer;
     place = PickPlaceOfType(scene, Use::kWrite, TypeTable::Vector(ir::Scalar::kU32),
                             scene.Sometimes(Feature::kShared, 60) ? Mode::kShared : shared_by_all);
   }
@@ -340,7 +344,7 @@ void EmitAtomic(Scene& scene) {
 void EmitBarrier(Scene& scene) {
   using enum ir::Semantic;
   Random& random = scene.random;
-  ir::Modes modes = scene.plan.stage == ir::Stage::kKernel ? Mode::kGlobal : Mode::kBuffer;
+  ir::Modes modes = scene.is_kernel() ? Mode::kGlobal : Mode::kBuffer;
   if (scene.Has(Feature::kShared))
     modes = random.OneOf<ir::Modes>({modes, Mode::kShared, modes | Mode::kShared});
   ir::Builder builder = scene.builder();

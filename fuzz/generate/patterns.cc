@@ -99,8 +99,7 @@ bool Interrupt(Scene& scene, const Place& place) {
 Place PickVector(Scene& scene) {
   for (unsigned tries = 0; tries < 3; ++tries) {
     const Place leaf = DownToLeaf(scene, PickPlace(scene, Use::kWrite), /*allow_component=*/false);
-    if (scene[leaf.type].length > 1 &&
-        (!scene.roots[leaf.root].pointer || scene.roots[leaf.root].write_lanes == kAllLanes)) {
+    if (scene[leaf.type].length > 1 && !scene.roots[leaf.root].overhangs()) {
       return leaf;
     }
   }
@@ -176,7 +175,7 @@ void EmitRedundantPair(Scene& scene) {
   Random& random = scene.random;
   const Place leaf = DownToLeaf(scene, PickPlace(scene, Use::kWrite));
   const Root& root = scene.roots[leaf.root];
-  if (root.doubtful || (root.pointer && root.write_lanes != kAllLanes)) return;
+  if (root.doubtful || root.overhangs()) return;
   if (!IsDirect(leaf)) Define(scene, leaf);
   ValueId value;
   if (IsDefined(scene, leaf) && random.OneIn(3)) {

@@ -104,7 +104,8 @@ Place StepDown(Scene& scene, const Place& place) {
     // The last elements of a partly used array stay untouched.
     const bool is_partly_used = scene.roots[place.root].read_lanes != kAllLanes;
     if (is_partly_used && type.is_array() && !random.OneIn(8)) length = (length + 1) / 2;
-    return Child(scene, place, random.Below(length));
+    const Place child = Child(scene, place, random.Below(length));
+    return scene[child.type].scalar_count == 0 ? StepDown(scene, place) : child;
   }
   if (length <= 2 || random.Percent(70)) {
     return Below(scene, place, DynamicIndex(scene, 0, length - 1));
@@ -116,8 +117,7 @@ Place StepDown(Scene& scene, const Place& place) {
 bool CanIndexComponents(const Scene& scene, const Place& place) {
   const Root& root = scene.roots[place.root];
   return scene.Has(Feature::kComponentDerefs) && scene[place.type].kind == ir::TypeKind::kVector &&
-         kVectorIndexableModes.HasAll(root.modes) &&
-         (!root.pointer || root.write_lanes == kAllLanes);
+         kVectorIndexableModes.HasAll(root.modes) && !root.overhangs();
 }
 
 Place DownToLeaf(Scene& scene, Place place, bool allow_component) {
@@ -159,8 +159,7 @@ Place PickPlace(Scene& scene, Use use) {
 Place PickPlaceOfType(Scene& scene, Use use, TypeId type, ir::Modes modes) {
   const auto holds = [&](const Root& root) {
     return (modes.empty() || modes.HasAll(root.modes)) &&
-           Contains(scene.types(), root.type, type) &&
-           (!root.pointer || root.write_lanes == kAllLanes);
+           Contains(scene.types(), root.type, type) && !root.overhangs();
   };
   if (scene.random.Percent(scene.plan.locality)) {
     std::optional<Place> recent = PickRecent(scene, use);

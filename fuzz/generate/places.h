@@ -14,7 +14,7 @@ Place Below(const Scene& scene, Place place, const Index& index);
 Place Child(const Scene& scene, const Place& place, uint32_t index);
 // The first `depth` steps of the way.
 Place Above(const Scene& scene, const Place& place, unsigned depth);
-// One step further down, at random.
+// One step further down, at random, but not into a struct without members.
 Place StepDown(Scene& scene, const Place& place);
 // Down to a scalar or vector, and now and then to one component.
 Place DownToLeaf(Scene& scene, Place place, bool allow_component = true);

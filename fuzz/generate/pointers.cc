@@ -19,42 +19,18 @@ using ir::TypeTable;
 constexpr ir::Modes kPointeeModes = ir::kGenericModes | Mode::kBuffer;
 constexpr uint32_t kMaxPointeeLeaves = 6;
 
-bool IsKernel(const Scene& scene) { return scene.plan.stage == ir::Stage::kKernel; }
-
 // A descriptor's pointers have another shape than a variable's, so the two cannot be mixed.
 bool CanPointInto(Scene& scene, const Root& root) {
-  return kPointeeModes.HasAll(root.modes) && !root.doubtful &&
-         (!root.pointer ||
-          (root.write_lanes == kAllLanes && scene.function()[root.pointer].shape.components == 1));
+  return kPointeeModes.HasAll(root.modes) && !root.doubtful && !root.overhangs() &&
+         (!root.pointer || scene.function()[root.pointer].shape.components == 1);
 }
 
 TypeId HolderType(const Scene& scene) {
   return TypeTable::Holding(ir::MakeShape(scene.shader->pointer_bits()));
 }
 
-// Uses the new pointer at once, and remembers both ways for the accesses that follow.
-void AddView(Scene& scene, ValueId pointer, Lanes lanes = kAllLanes, bool is_defined = true) {
-  const ir::Instruction& deref = scene.function()[pointer];
-  const unsigned root = AddRoot(scene, {.pointer = pointer,
-                                        .function = scene.frame().id,
-                                        .type = deref.type,
-                                        .modes = deref.modes,
-                                        .given = is_defined,
-                                        .read_lanes = lanes,
-                                        .write_lanes = lanes});
-  const Place leaf = DownToLeaf(scene, WholeOf(scene, root));
-  if (!is_defined) Define(scene, leaf);
-  if (scene.random.Percent(45)) {
-    LoadFrom(scene, leaf);
-  } else {
-    const Lanes all = lanes & LanesOf(scene[leaf.type].length);
-    StoreTo(scene, leaf,
-            scene.Sometimes(Feature::kMaskedStores, 40) ? SomeLanes(scene.random, all) : all);
-  }
-}
-
 ValueId Cast(Scene& scene, ValueId pointer, ir::Modes modes, TypeId type, uint32_t stride = 0) {
-  if (IsKernel(scene) && scene.random.OneIn(4)) modes = ir::kGenericModes;
+  if (scene.is_kernel() && scene.random.OneIn(4)) modes = ir::kGenericModes;
   const ValueId cast = scene.builder().DerefCast(pointer, modes, type, stride);
   if (scene[type].has_layout && scene.random.OneIn(8)) {
     scene.function()[cast].align_mul = scene.random.OneOf({1U, scene[type].alignment});
@@ -133,6 +109,26 @@ ValueId PassThroughMemory(Scene& scene, ValueId pointer) {
 
 }  // namespace
 
+void AddView(Scene& scene, ValueId pointer, Lanes lanes, bool is_defined) {
+  const ir::Instruction& deref = scene.function()[pointer];
+  const unsigned root = AddRoot(scene, {.pointer = pointer,
+                                        .function = scene.frame().id,
+                                        .type = deref.type,
+                                        .modes = deref.modes,
+                                        .given = is_defined,
+                                        .read_lanes = lanes,
+                                        .write_lanes = lanes});
+  const Place leaf = DownToLeaf(scene, WholeOf(scene, root));
+  if (!is_defined) Define(scene, leaf);
+  if (scene.random.Percent(45)) {
+    LoadFrom(scene, leaf);
+  } else {
+    const Lanes all = lanes & LanesOf(scene[leaf.type].length);
+    StoreTo(scene, leaf,
+            scene.Sometimes(Feature::kMaskedStores, 40) ? SomeLanes(scene.random, all) : all);
+  }
+}
+
 Place PickPointee(Scene& scene) {
   Place place = PickPlace(scene, Use::kWrite);
   if (!CanPointInto(scene, scene.roots[place.root])) {
@@ -168,7 +164,8 @@ void EmitCast(Scene& scene) {
   for (unsigned views = random.OneIn(4) ? 2 : 1; views > 0; --views) {
     TypeId type = place.type;
     Lanes lanes = kAllLanes;
-    if (scene[type].is_struct() && scene[type].has_layout && random.OneIn(2)) {
+    if (scene[type].is_struct() && scene[type].has_layout && random.OneIn(2) &&
+        scene[scene.types().Child(type, 0)].scalar_count != 0) {
       type = scene.types().Child(type, 0);
     } else if (IsDense(scene.types(), type) && random.Percent(65)) {
       type = Reinterpret(scene, place, lanes);

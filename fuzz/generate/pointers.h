@@ -8,6 +8,9 @@
 
 namespace passdiff::fuzz::generate {
 
+// Makes a root of the deref, and uses it at once. Only `lanes` of it exist.
+void AddView(Scene& scene, ValueId pointer, Lanes lanes = kAllLanes, bool is_defined = true);
+
 // A small, defined, writable place in memory that pointers can refer to.
 Place PickPointee(Scene& scene);
 // A defined place that one pointer can stand for as well as for a place of that type and modes.

@@ -39,6 +39,9 @@ struct Root {
   Lanes read_lanes = kAllLanes;
   Lanes write_lanes = kAllLanes;
   Scalars unread = 0;  // Stored, and not loaded since.
+
+  // A view of a vector that is longer than the memory behind it, so it cannot be used whole.
+  bool overhangs() const { return pointer && write_lanes != kAllLanes; }
 };
 
 inline constexpr unsigned kMaxRoots = 24;
@@ -158,6 +161,7 @@ struct Scene {
   ir::Function& function() { return shader->functions[frame().id]; }
   ir::TypeTable& types() const { return shader->types; }
   const ir::Type& operator[](TypeId type) const { return shader->types[type]; }
+  bool is_kernel() const { return plan.stage == ir::Stage::kKernel; }
   bool Has(Feature feature) const { return plan.Has(feature); }
   // Whether the feature is on, and then by chance.
   bool Sometimes(Feature feature, uint32_t percent) {

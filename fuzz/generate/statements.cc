@@ -9,6 +9,7 @@
 #include "fuzz/generate/observe.h"
 #include "fuzz/generate/patterns.h"
 #include "fuzz/generate/pointers.h"
+#include "fuzz/generate/stray_pointers.h"
 #include "fuzz/generate/tables.h"
 #include "fuzz/generate/values.h"
 #include "fuzz/generate/variables.h"
@@ -42,6 +43,7 @@ constexpr auto kStatements = std::to_array<Statement>({
     {kPtrAsArray, 4, EmitPointerArithmetic},
     {kEscapes, 4, EmitEscape},
     {kPointerInitializers, 2, EmitPointerInitializer},
+    {{kCasts, kOutOfBounds}, 3, EmitStrayPointer},
     {kIfs, 12, EmitIf},
     {kLoops, 7, EmitLoop},
     {kOutOfBounds, 3, EmitDeadBranch},
@@ -105,7 +107,7 @@ void EmitStatements(Scene& scene, uint32_t size) {
 void EmitRequiredStatements(Scene& scene) {
   const uint32_t end = scene.plan.statements_end;
   for (const Statement& statement : kStatements) {
-    if (!scene.plan.required.HasAny(statement.feature)) continue;
+    if (statement.feature.empty() || !scene.plan.required.HasAll(statement.feature)) continue;
     if (scene.size() < end) EmitStatements(scene, scene.random.Below((end - scene.size()) / 2));
     MakeRoomForRoots(scene);
     statement.emit(scene);

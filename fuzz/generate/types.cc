@@ -39,7 +39,11 @@ TypeId Grow(Scene& scene, uint32_t leaves, unsigned depth) {
       const uint32_t share = random.OneIn(2) ? leaves / count : leaves - count + 1;
       members[i] = repeats ? members[i - 1] : Grow(scene, random.OneIn(3) ? 1 : share, depth - 1);
     }
-    return Struct(scene, std::span(members).first(count));
+    if (!scene.Sometimes(Feature::kDeadCode, 8))
+      return Struct(scene, std::span(members).first(count));
+    members[count] = Struct(scene, {});
+    std::swap(members[count], members[random.Below(count + 1)]);
+    return Struct(scene, std::span(members).first(count + 1));
   }
   const uint32_t longest = std::min(leaves, random.OneIn(5) ? 9U : random.Between(2, 4));
   const uint32_t length = random.OneIn(14) ? 1 : random.Between(2, longest);

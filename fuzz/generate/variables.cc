@@ -14,13 +14,12 @@ namespace {
 using ir::Initializer;
 using ir::TypeTable;
 
-bool IsKernel(const Scene& scene) { return scene.plan.stage == ir::Stage::kKernel; }
-Mode BufferMode(const Scene& scene) { return IsKernel(scene) ? Mode::kGlobal : Mode::kBuffer; }
+Mode BufferMode(const Scene& scene) { return scene.is_kernel() ? Mode::kGlobal : Mode::kBuffer; }
 
 ir::Modes AvailableModes(const Scene& scene) {
   ir::Modes modes = {Mode::kFunction, Mode::kUniform, BufferMode(scene)};
-  modes |= IsKernel(scene) ? ir::Modes{Mode::kConstant}
-                           : ir::Modes{Mode::kUniformBuffer, Mode::kPushConstant};
+  modes |= scene.is_kernel() ? ir::Modes{Mode::kConstant}
+                             : ir::Modes{Mode::kUniformBuffer, Mode::kPushConstant};
   if (scene.Has(Feature::kPrivates)) modes |= Mode::kPrivate;
   if (scene.Has(Feature::kShared)) modes |= Mode::kShared;
   if (scene.Has(Feature::kGraphics)) modes |= ir::kInterfaceModes;
@@ -194,7 +193,7 @@ void DeclareInterface(Scene& scene) {
   interface.seed = Declare(scene, Mode::kUniform, words);
   const TypeId array = scene.types().Array(words, interface.result_count, 16);
   const TypeId block =
-      scene.types().Struct("Results", {{"words", array, true, 0}}, !IsKernel(scene));
+      scene.types().Struct("Results", {{"words", array, true, 0}}, !scene.is_kernel());
   interface.results = Declare(scene, BufferMode(scene), block);
   scene.shader->variables[interface.seed].name = "seed";
   scene.shader->variables[interface.results].name = "results";

@@ -20,13 +20,15 @@ using passes::Step;
 constexpr unsigned kMaxLoweringRounds = 12;
 constexpr unsigned kMaxLoweringDepth = 4;
 
-constexpr uint64_t kNotYetHashed = 0;
+// A pass may change something that our IR does not hold, but not so many times over.
+constexpr unsigned kMaxIdleRounds = 4;
 
 // Most changes show in the sizes, which saves hashing both shaders.
-bool HaveSameSizes(const ir::Shader& a, const ir::Shader& b) {
+bool IsSame(const ir::Shader& a, const ir::Shader& b) {
   const auto size = [](const ir::Function& function) { return function.body.size(); };
   return a.variables.size() == b.variables.size() &&
-         std::ranges::equal(a.functions, b.functions, {}, size, size);
+         std::ranges::equal(a.functions, b.functions, {}, size, size) &&
+         ir::Fingerprint(a) == ir::Fingerprint(b);
 }
 
 FailureKind KindOf(Problem::Kind kind) {
@@ -88,7 +90,6 @@ void Oracle::CheckSteps() {
   compiler_ = nullptr;
   current_ = before_ = &case_->shader;
   after_ = nullptr;
-  fingerprint_ = kNotYetHashed;
   run_options_ = {.fuel = options_.fuel};
   for (const passes::OpenStep& open : steps_) AllowFor(*open.step.pass);
   RunReference();
@@ -174,9 +175,19 @@ bool Oracle::RunStep(const Step& step, bool inserted) {
   Compiler& compiler = passes::CompilerOf(*step.pass);
   if (compiler_ != &compiler && !Load(compiler)) return false;
   result_.steps.push_back({step, inserted});
+  for (unsigned round = 0; round < kMaxIdleRounds; ++round) {
+    bool progress = false;
+    if (!RunOnce(step, progress)) return false;
+    if (!progress || result_.steps.back().changed || step.pass->repeated_by.empty()) return true;
+  }
+  return Fail(FailureKind::kContract, "a pass that changes nothing stops reporting progress",
+              std::string(step.pass->repeated_by) + " repeats the pass until it does.");
+}
+
+bool Oracle::RunOnce(const Step& step, bool& progress) {
+  Compiler& compiler = *compiler_;
   before_ = current_;
   after_ = nullptr;
-  bool progress = false;
   if (passes::Status problem = compiler.Run(step, progress)) return Fail(*std::move(problem));
   if (compiler.progress_is_exact() && !progress) {
     after_ = current_;
@@ -192,29 +203,19 @@ bool Oracle::RunStep(const Step& step, bool inserted) {
                 "cannot read back after " + std::string(step.pass->name) + ": " + problem->site);
   }
   after_ = &after;
-  uint64_t fingerprint = kNotYetHashed;
-  bool changed = !HaveSameSizes(*current_, after);
-  if (!changed) {
-    if (fingerprint_ == kNotYetHashed) fingerprint_ = ir::Fingerprint(*current_);
-    fingerprint = ir::Fingerprint(after);
-    changed = fingerprint != fingerprint_;
-  }
-  if (changed && !progress && loaded_ != nullptr) {
-    changed = DiffersFromFreshLoad(compiler, ir::Fingerprint(after));
-  }
+  bool changed = !IsSame(*current_, after);
+  if (changed && !progress && loaded_ != nullptr) changed = DiffersFromFreshLoad(compiler, after);
   if (changed) {
     result_.steps.back().changed = true;
     current_ = &after;
-    fingerprint_ = fingerprint;
     loaded_ = nullptr;
   }
   return Judge(step, progress);
 }
 
 // Loading may itself change a shader's form, which is not the pass's doing.
-bool Oracle::DiffersFromFreshLoad(Compiler& compiler, uint64_t fingerprint) {
-  return compiler.Load(*loaded_) || compiler.ReadBack(round_trip_) ||
-         ir::Fingerprint(round_trip_) != fingerprint;
+bool Oracle::DiffersFromFreshLoad(Compiler& compiler, const ir::Shader& shader) {
+  return compiler.Load(*loaded_) || compiler.ReadBack(round_trip_) || !IsSame(round_trip_, shader);
 }
 
 bool Oracle::Judge(const Step& step, bool progress) {
@@ -250,7 +251,7 @@ bool Oracle::CheckRoundTrip(Compiler& compiler) {
   if (problem) {
     result_.taints = problem->taints;
     fault = problem->site;
-  } else if (ir::Fingerprint(round_trip_) == ir::Fingerprint(case_->shader)) {
+  } else if (IsSame(round_trip_, case_->shader)) {
     return true;
   } else if (const std::optional<ir::Violation> violation = ir::Verify(round_trip_)) {
     fault = violation->rule;

@@ -45,6 +45,7 @@ class Oracle {
   bool Establish(const passes::Step& step, unsigned depth);
   bool RunStep(const passes::Step& step, bool inserted);
   bool Load(passes::Compiler& compiler);
+  bool RunOnce(const passes::Step& step, bool& progress);
   bool Judge(const passes::Step& step, bool progress);
   bool CheckRoundTrip(passes::Compiler& compiler);
   bool Fail(FailureKind kind, std::string site, std::string detail = {});
@@ -55,7 +56,7 @@ class Oracle {
   // Fits the rules of the runs to a pass. Returns whether they changed.
   bool AllowFor(const passes::Pass& pass);
   void RunReference();
-  bool DiffersFromFreshLoad(passes::Compiler& compiler, uint64_t fingerprint);
+  bool DiffersFromFreshLoad(passes::Compiler& compiler, const ir::Shader& shader);
   const std::vector<passes::OpenStep>& StepsOf(std::string_view pipeline);
 
   const ir::Case* case_ = nullptr;
@@ -71,7 +72,6 @@ class Oracle {
   // The shader that it was loaded with, until a pass changes that.
   const ir::Shader* loaded_ = nullptr;
   const ir::Shader* current_ = nullptr;
-  uint64_t fingerprint_ = 0;  // Of the current shader.
   const ir::Shader* before_ = nullptr;
   const ir::Shader* after_ = nullptr;
   std::array<ir::Shader, 2> read_back_;  // In turn, so that a step's input outlives it.

@@ -26,6 +26,7 @@ bool HasUndef(const ir::Shader& shader) {
 }
 
 bool Idle(ir::Shader& /*shader*/) { return false; }
+bool Boast(ir::Shader& /*shader*/) { return true; }
 bool Clean(ir::Shader& shader) { return ir::RemoveDeadCode(shader, shader.entry); }
 bool CleanQuietly(ir::Shader& shader) { return Clean(shader) && HasUndef(shader); }
 bool Miscompile(ir::Shader& shader) { return ++Main(shader).literals.back() != 0; }
@@ -52,6 +53,8 @@ std::vector<passes::Pass> TestPasses() {
       {.name = "t:clean", .postconditions = {no_undef_left}, .run = RunOnIr<Clean>},
       {.name = "t:lazy", .postconditions = {no_undef_left}, .run = RunOnIr<Idle>},
       {.name = "t:quiet", .run = RunOnIr<CleanQuietly>},
+      {.name = "t:boastful", .run = RunOnIr<Boast>},
+      {.name = "t:endless", .repeated_by = "a driver", .run = RunOnIr<Boast>},
       {.name = "t:wrong", .run = RunOnIr<Miscompile>},
       {.name = "t:crash", .run = RunOnIr<Crash>},
       {.name = "t:corrupt", .run = RunOnIr<Corrupt>},
@@ -156,6 +159,7 @@ TEST_F(OracleTest, GivesTheWrongValue) {
 TEST_F(OracleTest, HoldsPassesToTheirContracts) {
   ExpectFailure("t:lazy", "t:lazy", FailureKind::kContract);
   ExpectFailure("t:quiet", "t:quiet", FailureKind::kContract);
+  ExpectFailure("t:boastful,t:endless", "t:endless", FailureKind::kContract);
 }
 
 TEST_F(OracleTest, RunsTheLoweringThatAPreconditionNames) {

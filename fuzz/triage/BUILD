@@ -34,6 +34,8 @@ passdiff_library(
 passdiff_library(
     name = "signature",
     srcs = [
+        "essence.cc",
+        "essence.h",
         "signature.cc",
         "traits.cc",
     ],

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
+#include "ir/bits.h"
 #include "ir/input_error.h"
 #include "ir/verify.h"
 
@@ -37,10 +39,12 @@ Report CheckIfPossible(Checker& checker, const ir::Case& test_case,
 
 // An entry is never reduced again here: in a build with a new bug, it would slip into that one.
 std::vector<Signature> SignaturesOf(const Entry& entry, const Report& report) {
+  const Signature own = SignatureOf(entry.test_case, report);
   std::vector<Signature> signatures;
-  for (const Traits& traits : entry.StatedTraits())
-    signatures.push_back({FamilyOf(report), traits});
-  if (signatures.empty()) signatures.push_back(SignatureOf(entry.test_case, report));
+  for (const Traits& traits : entry.StatedTraits()) {
+    signatures.push_back({own.family, own.group, traits});
+  }
+  if (signatures.empty()) signatures.push_back(own);
   return signatures;
 }
 
@@ -144,12 +148,16 @@ void Examiner::LoadKnown(const std::string& pass) {
   const std::string done = "loaded " + pass;
   if (ledger_.IsClaimed(done)) return;
   std::vector<std::pair<const Entry*, Cause>> loaded;
+  std::set<std::string> ids;
   for (const Entry& entry : known_) {
     if (std::ranges::count(entry.test_case.pipeline, pass, &ir::PassCall::name) == 0) continue;
     Report report = CheckIfPossible(checker_, entry.test_case);
     if (report.pass != pass || !entry.IsShownBy(report)) continue;
+    // The id is that of the finding that the entry came from, unless an earlier entry has it.
+    std::string id = IdOf(report, SignatureOf(entry.test_case, report));
+    if (!ids.insert(id).second) id += fmt::format("-{:04x}", ir::Mix(0, entry.name) >> 48);
     for (const Signature& signature : SignaturesOf(entry, report)) {
-      loaded.emplace_back(&entry, Cause{signature, kKnown, IdOf(report, signature), entry.name});
+      loaded.emplace_back(&entry, Cause{signature, kKnown, id, entry.name});
     }
   }
   for (auto [entry, cause] : loaded) {
@@ -224,10 +232,18 @@ Examination Examiner::File(Reduced reduced, FindingStatus status) {
     if (Explains(cause.signature, signature)) return FileUnder(cause);
   }
   Cause cause = {.signature = signature, .status = status, .id = IdOf(report, signature)};
-  if (!ledger_.Claim(fmt::format("{} {}", cause.id, ir::NameOf(status)))) return {.id = cause.id};
-  // Against a baseline, an old and a new bug can look alike.
-  if (!ledger_.Claim(cause.id)) cause.id += fmt::format("-{}", ir::NameOf(status));
+  const std::vector<Cause> others = ledger_.AllCauses();
+  const auto kin = std::ranges::find_if(others, [&](const Cause& other) {
+    return other.status == status && SameFinding(other.signature, signature);
+  });
+  if (kin != others.end()) {
+    cause.id = kin->id;
+  } else if (std::ranges::count(others, cause.id, &Cause::id) != 0) {
+    // An old and a new bug can look alike.
+    cause.id += fmt::format("-{}", ir::NameOf(status));
+  }
   ledger_.Add(cause);
+  if (!ledger_.Claim(cause.id)) return {.id = cause.id};
   reduced.test_case.notes.clear();
   return {cause.id, MakeFinding(cause, std::move(reduced.test_case), report)};
 }
@@ -244,7 +260,7 @@ Examination Examiner::FileUnder(const Cause& cause) {
 }
 
 Examination Examiner::FileUnconfirmed(const ir::Case& test_case, const Report& report) {
-  const Signature signature = {.family = FamilyOf(report)};
+  const Signature signature = {.family = FamilyOf(report), .group = FamilyOf(report)};
   const Cause cause = {.signature = signature,
                        .status = kUnconfirmed,
                        .id = IdOf(report, signature) + "-unconfirmed"};

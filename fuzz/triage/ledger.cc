@@ -18,16 +18,26 @@ constexpr std::array<Allowance, 3> kAllowances = {{{0.21, 1.0}, {0.14, 0.2}, {0.
 // On top of that, the families share this equally for probes, so that none can starve another.
 constexpr double kReservedShare = 0.03;
 
+Cause DecodeCause(std::string_view message) {
+  const std::vector<std::string_view> fields = Unpack(message);
+  return {FromField<Signature>(fields[0]), FromField<FindingStatus>(fields[1]),
+          std::string(fields[2]), std::string(fields[3])};
+}
+
 }  // namespace
 
 const std::vector<Cause>& Ledger::CausesIn(uint64_t family) {
   for (; !log_[indexed_].empty(); ++indexed_) {
-    const std::vector<std::string_view> fields = Unpack(log_[indexed_]);
-    const Cause cause = {FromField<Signature>(fields[0]), FromField<FindingStatus>(fields[1]),
-                         std::string(fields[2]), std::string(fields[3])};
+    const Cause cause = DecodeCause(log_[indexed_]);
     causes_[cause.signature.family].push_back(cause);
   }
   return causes_[family];
+}
+
+std::vector<Cause> Ledger::AllCauses() const {
+  std::vector<Cause> causes;
+  while (!log_[causes.size()].empty()) causes.push_back(DecodeCause(log_[causes.size()]));
+  return causes;
 }
 
 void Ledger::Add(const Cause& cause) {

@@ -43,6 +43,8 @@ class Ledger {
 
   // The reference is valid until the next call.
   const std::vector<Cause>& CausesIn(uint64_t family);
+  // Of all families, the oldest first.
+  std::vector<Cause> AllCauses() const;
   void Add(const Cause& cause);
 
   // True for the one call in any process that brings the key in.

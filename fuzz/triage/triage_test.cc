@@ -147,6 +147,20 @@ TEST(Diff, MarksTheLinesThatDiffer) {
   EXPECT_EQ(Diff("a\nb\nc\nd\n", "a\nx\nc\nd\ne"), " a\n-b\n+x\n c\n d\n+e\n");
 }
 
+TEST(Signature, WaysToWriteOneThingShareAFindingButExcuseNothing) {
+  const auto signature = [](std::string_view traits, uint64_t family = 1) {
+    return Signature{.family = family, .group = 1, .traits = ParseTraits(traits).value()};
+  };
+  const Signature by_index = signature("masked_store+vector+array+dynamic_index");
+  const Signature by_cast = signature("component_deref+vector+deref_cast+iadd");
+  EXPECT_TRUE(SameFinding(by_index, by_cast));
+  EXPECT_FALSE(Explains(by_index, by_cast) || Explains(by_cast, by_index));
+  EXPECT_TRUE(SameFinding(by_index, signature("component_deref+vector")));
+  EXPECT_FALSE(SameFinding(by_index, signature("component_deref+vector", /*family=*/2)));
+  EXPECT_FALSE(SameFinding(by_index, signature("masked_store+vector+terminate")));
+  EXPECT_FALSE(SameFinding(signature("iadd"), signature("imul")));
+}
+
 TEST(Triage, GivesEachCauseOneFindingWithTheSameIdInEveryRun) {
   std::set<std::string> ids;
   for (const uint64_t first_seed : {0, 1000}) {

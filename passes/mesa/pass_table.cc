@@ -17,6 +17,9 @@ using ir::Mode;
 constexpr ir::Modes kLocalOrShared = {Mode::kFunction, Mode::kShared};
 constexpr ir::Modes kInOut = {Mode::kInput, Mode::kOutput};
 
+constexpr std::string_view kGlLoop = "gl_nir_linker.c: gl_nir_opts";
+constexpr std::string_view kLavapipeLoop = "lvp_pipeline.c: optimize";
+
 Parameter Modes(ir::Modes allowed, std::initializer_list<ir::Modes> samples) {
   Parameter parameter{.name = "modes",
                       .meaning = "The variables that it works on",
@@ -71,22 +74,24 @@ Pass LowerConstArraysToUniforms() {
       .postconditions = {NewUniformsAreHiddenConstants(), UniformsFitBudget()},
       .needs = kTables,
       .likes = {kDynamicIndices, kMaskedStores, kMatrices, kWideBits, kOutOfBounds, kIfs},
-      .files = {"src/compiler/nir/nir_lower_const_arrays_to_uniforms.c"},
+      .files = {"src/compiler/nir/nir_lower_const_arrays_to_uniforms.c",
+                "src/compiler/nir/nir_deref.c"},
       PASSDIFF_MESA_CALL(nir_lower_const_arrays_to_uniforms(shader, max))};
 }
 
 // Splitting.
 
 Pass SplitPerMemberStructs() {
-  return {.name = "mesa:split_per_member_structs",
-          .summary = "Splits interface blocks into a variable for each member",
-          .preconditions = {NoPerMemberInitializers(), PerMemberCopiesAreSplit(),
-                            NoPointerToPerMemberBlock()},
-          .postconditions = {NoPerMemberBlockIsLeft()},
-          .needs = {kGraphics, kPerMemberBlocks},
-          .likes = {kStructs, kDynamicIndices, kCopies, kWildcards},
-          .files = {"src/compiler/nir/nir_split_per_member_structs.c"},
-          PASSDIFF_MESA_CALL(nir_split_per_member_structs(shader))};
+  return {
+      .name = "mesa:split_per_member_structs",
+      .summary = "Splits interface blocks into a variable for each member",
+      .preconditions = {NoPerMemberInitializers(), PerMemberCopiesAreSplit(),
+                        NoPointerToPerMemberBlock()},
+      .postconditions = {NoPerMemberBlockIsLeft()},
+      .needs = {kGraphics, kPerMemberBlocks},
+      .likes = {kStructs, kDynamicIndices, kCopies, kWildcards},
+      .files = {"src/compiler/nir/nir_split_per_member_structs.c", "src/compiler/nir/nir_deref.c"},
+      PASSDIFF_MESA_CALL(nir_split_per_member_structs(shader))};
 }
 
 Pass SplitStructVars() {
@@ -118,6 +123,7 @@ Pass SplitArrayVars() {
            CopiesAreSplitInModes("nir_split_vars.c: mark_array_deref_used expects whole paths"),
            NoWildcardOverComponents()},
       .postconditions = {OtherModesAreKept("brw_nir.c splits only locals")},
+      .repeated_by = kLavapipeLoop,
       .likes = {kVectorArrays, kCopies, kWildcards, kDynamicIndices, kMatrices, kComponentDerefs,
                 kExplicitLayout, kOutOfBounds, kPrivates, kDeadCode},
       .files = {"src/compiler/nir/nir_split_vars.c", "src/compiler/nir/nir_deref.c"},
@@ -136,6 +142,7 @@ Pass ShrinkVecArrayVars() {
           .postconditions = {OtherModesAreKept(
               "radv_shader.c shrinks only locals and shared variables")},
           .keeps_shared = false,
+          .repeated_by = kLavapipeLoop,
           .needs = kVectorArrays,
           .likes = {kMaskedStores, kCopies, kWildcards, kDynamicIndices, kMatrices,
                     kComponentDerefs, kShared, kPrivates, kAtomics},
@@ -178,10 +185,11 @@ Pass LowerVarsToSsa() {
           {NoLocalInitializers("nir_lower_vars_to_ssa.c: nir_lower_vars_to_ssa_impl asserts it"),
            LocalCopiesAreSplit(
                "nir_lower_vars_to_ssa.c: foreach_deref_node_match takes only whole paths")},
+      .repeated_by = kLavapipeLoop,
       .likes = {kIfs, kLoops, kStructs, kMaskedStores, kComponentDerefs, kCopies, kWildcards,
                 kDynamicIndices, kWideVectors, kOutOfBounds},
       .files = {"src/compiler/nir/nir_lower_vars_to_ssa.c", "src/compiler/nir/nir_phi_builder.c",
-                "src/compiler/nir/nir_lower_var_copies.c"},
+                "src/compiler/nir/nir_lower_var_copies.c", "src/compiler/nir/nir_deref.c"},
       PASSDIFF_MESA_CALL(nir_lower_vars_to_ssa(shader))};
 }
 
@@ -210,7 +218,8 @@ Pass LowerIoVarsToTemporaries() {
       .needs = kGraphics,
       .likes = {kInterpolation, kFramebufferFetch, kDynamicIndices, kEarlyReturns, kHalts, kIfs,
                 kStructs},
-      .files = {"src/compiler/nir/nir_lower_io_vars_to_temporaries.c"},
+      .files = {"src/compiler/nir/nir_lower_io_vars_to_temporaries.c",
+                "src/compiler/nir/nir_deref.c"},
       PASSDIFF_MESA_CALL(
           nir_lower_io_vars_to_temporaries(shader, nir_shader_get_entrypoint(shader), modes))};
 }
@@ -225,7 +234,8 @@ Pass LowerIndirectDerefsToIfElseTrees() {
           .postconditions = {IndirectsAreLoweredUpToLimit()},
           .needs = kDynamicIndices,
           .likes = {kMaskedStores, kStructs, kMatrices, kComponentDerefs, kInterpolation},
-          .files = {"src/compiler/nir/nir_lower_indirect_derefs_to_if_else_trees.c"},
+          .files = {"src/compiler/nir/nir_lower_indirect_derefs_to_if_else_trees.c",
+                    "src/compiler/nir/nir_deref.c"},
           PASSDIFF_MESA_CALL(nir_lower_indirect_derefs_to_if_else_trees(shader, modes, max_len))};
 }
 
@@ -256,6 +266,7 @@ Pass RemoveDeadVariables() {
       .postconditions = {OtherModesAreKept(
           "spirv_to_nir.c leaves out the modes whose variables must stay")},
       .keeps_shared = false,
+      .repeated_by = kGlLoop,
       .needs = kDeadCode,
       .likes = {kPrivates, kShared, kCopies, kPointerInitializers, kCasts, kCalls, kAliasedBuffers},
       .files = {"src/compiler/nir/nir_remove_dead_variables.c"},
@@ -265,13 +276,14 @@ Pass RemoveDeadVariables() {
 // Functions and control flow.
 
 Pass LowerContinueConstructs() {
-  return {.name = "mesa:lower_continue_constructs",
-          .summary = "Inlines the continuing part of each loop",
-          .postconditions = {NoContinueConstructIsLeft()},
-          .needs = {kLoops, kContinues},
-          .likes = {kIfs, kEarlyReturns, kArithmetic},
-          .files = {"src/compiler/nir/nir_lower_continue_constructs.c"},
-          PASSDIFF_MESA_CALL(nir_lower_continue_constructs(shader))};
+  return {
+      .name = "mesa:lower_continue_constructs",
+      .summary = "Inlines the continuing part of each loop",
+      .postconditions = {NoContinueConstructIsLeft()},
+      .needs = {kLoops, kContinues},
+      .likes = {kIfs, kEarlyReturns, kArithmetic},
+      .files = {"src/compiler/nir/nir_lower_continue_constructs.c", "src/compiler/nir/nir_deref.c"},
+      PASSDIFF_MESA_CALL(nir_lower_continue_constructs(shader))};
 }
 
 Pass LowerReturns() {
@@ -281,7 +293,7 @@ Pass LowerReturns() {
           .postconditions = {NoReturnIsLeft()},
           .needs = kEarlyReturns,
           .likes = {kIfs, kLoops, kCalls, kHalts},
-          .files = {"src/compiler/nir/nir_lower_returns.c"},
+          .files = {"src/compiler/nir/nir_lower_returns.c", "src/compiler/nir/nir_deref.c"},
           PASSDIFF_MESA_CALL(nir_lower_returns(shader))};
 }
 
@@ -315,6 +327,7 @@ Pass RemoveNonEntrypoints() {
 Pass OptDeref() {
   return {.name = "mesa:opt_deref",
           .summary = "Removes casts and pointer arithmetic that change nothing",
+          .repeated_by = kLavapipeLoop,
           .needs = kCasts,
           .likes = {kPtrAsArray, kStructs, kExplicitLayout, kMaskedStores, kSmallBits, kWideBits,
                     kEscapes},
@@ -351,6 +364,7 @@ Pass OptCopyPropVars() {
       .name = "mesa:opt_copy_prop_vars",
       .summary = "Forwards stored and copied values to later loads",
       .preconditions = {NoContinueConstructs("nir_opt_copy_prop_vars.c asserts it for each loop")},
+      .repeated_by = kGlLoop,
       .needs = kRedundancy,
       .likes = {kCopies, kWildcards, kMaskedStores, kComponentDerefs, kDynamicIndices, kAtomics,
                 kMemcpy, kCasts, kBarriers, kVolatile, kShared, kIfs, kLoops},
@@ -363,6 +377,7 @@ Pass OptDeadWriteVars() {
           .summary = "Removes stores and copies that are overwritten before any read",
           .preconditions = {CopiesAreSplit(
               "nir_opt_dead_write_vars.c: update_unused_writes asserts it")},
+          .repeated_by = kGlLoop,
           .needs = kRedundancy,
           .likes = {kPartialStores, kCopies, kWildcards, kMaskedStores, kComponentDerefs,
                     kDynamicIndices, kAtomics, kMemcpy, kBarriers, kVolatile, kShared},
@@ -387,6 +402,7 @@ Pass OptFindArrayCopies() {
           .preconditions = {LocalCopiesAreSplit(
                                 "radv_shader.c and brw_nir.c call nir_split_var_copies first"),
                             NoLocalPassedToCalls(), NoLocalPtrAsArray()},
+          .repeated_by = kGlLoop,
           .needs = kElementCopies,
           .likes = {kCopies, kWildcards, kStructs, kMatrices, kMaskedStores, kDynamicIndices,
                     kOutOfBounds, kCasts},
@@ -399,6 +415,7 @@ Pass OptFindArrayCopies() {
 Pass OptCopyProp() {
   return {.name = "mesa:opt_copy_prop",
           .summary = "Replaces the uses of moves and vectors by their sources",
+          .repeated_by = kGlLoop,
           .needs = kArithmetic,
           .likes = {kMaskedStores, kWideVectors},
           .files = {"src/compiler/nir/nir_opt_copy_propagate.c"},
@@ -409,6 +426,7 @@ Pass OptDce() {
   return {.name = "mesa:opt_dce",
           .summary = "Removes instructions whose values nothing uses",
           .preconditions = {NoContinueConstructs("nir_opt_dce.c asserts it for each loop")},
+          .repeated_by = kGlLoop,
           .needs = kDeadCode,
           .likes = {kArithmetic, kIfs, kLoops, kVolatile},
           .files = {"src/compiler/nir/nir_opt_dce.c"},
@@ -418,6 +436,7 @@ Pass OptDce() {
 Pass OptCse() {
   return {.name = "mesa:opt_cse",
           .summary = "Reuses the value of an equal instruction",
+          .repeated_by = kGlLoop,
           .likes = {kArithmetic, kRedundancy, kIfs, kCasts},
           .files = {"src/compiler/nir/nir_opt_cse.c", "src/compiler/nir/nir_instr_set.c"},
           PASSDIFF_MESA_CALL(nir_opt_cse(shader))};
@@ -427,9 +446,10 @@ Pass OptConstantFolding() {
   return {.name = "mesa:opt_constant_folding",
           .summary = "Evaluates instructions whose operands are constants",
           .rewrites_arithmetic = true,
+          .repeated_by = kGlLoop,
           .needs = kArithmetic,
           .likes = {kConstantData, kSmallBits, kWideBits, kDiscards},
-          .files = {"src/compiler/nir/nir_opt_constant_folding.c"},
+          .files = {"src/compiler/nir/nir_opt_constant_folding.c", "src/compiler/nir/nir_deref.c"},
           PASSDIFF_MESA_CALL(nir_opt_constant_folding(shader))};
 }
 
