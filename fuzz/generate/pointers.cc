@@ -74,7 +74,12 @@ TypeId Reinterpret(Scene& scene, const Place& place, Lanes& lanes) {
   return TypeTable::Vector(scalar, components);
 }
 
-// From -low to `high`, both included.
+Place FirstLeaf(const Scene& scene, const Place& place) {
+  if (scene[place.type].is_leaf() || scene[place.type].length == 0) return place;
+  return FirstLeaf(scene, Child(scene, place, 0));
+}
+
+// From -below to `above`, both included.
 ValueId RandomOffset(Scene& scene, uint32_t below, uint32_t above) {
   if (above > 0 && scene.Sometimes(Feature::kDynamicIndices, 40)) {
     return DynamicIndex(scene, 0, above).value;
@@ -160,8 +165,9 @@ void EmitCast(Scene& scene) {
   Random& random = scene.random;
   const Place place = PickPointee(scene);
   const ir::Modes modes = scene.roots[place.root].modes;
-  ValueId pointer = Deref(scene, place);
+  const ValueId whole = Deref(scene, place);
   for (unsigned views = random.OneIn(4) ? 2 : 1; views > 0; --views) {
+    ValueId pointer = whole;
     TypeId type = place.type;
     Lanes lanes = kAllLanes;
     if (scene[type].is_struct() && scene[type].has_layout && random.OneIn(2) &&
@@ -169,6 +175,8 @@ void EmitCast(Scene& scene) {
       type = scene.types().Child(type, 0);
     } else if (IsDense(scene.types(), type) && random.Percent(65)) {
       type = Reinterpret(scene, place, lanes);
+      // A cast is bounded by the variable, so one of the first element reaches the others too.
+      if (random.OneIn(3)) pointer = Deref(scene, FirstLeaf(scene, place));
     }
     if (random.OneIn(5)) pointer = Cast(scene, pointer, modes, random.OneOf({type, place.type}));
     const uint32_t stride = scene[type].has_layout && random.OneIn(4) ? scene[type].size : 0;
@@ -194,9 +202,14 @@ void EmitPointerArithmetic(Scene& scene) {
   const TypeId element = scene.types().Child(whole.type, 0);
   const uint32_t step = type.length > 1 ? scene.types().ChildOffset(whole.type, 1) : type.size;
   uint32_t position = 0;
+  uint32_t length = type.length;
   ValueId pointer;
   if (type.is_struct() || (type.has_layout && scene.Sometimes(Feature::kCasts, 30))) {
-    pointer = Cast(scene, Deref(scene, whole), modes, element, step);
+    // A cast that keeps the type still matters if it steps otherwise than its parent does.
+    const uint32_t skip = length > 2 && random.OneIn(2) ? 2 : 1;
+    length = (length + skip - 1) / skip;
+    const Place start = random.OneIn(2) ? whole : Child(scene, whole, 0);
+    pointer = Cast(scene, Deref(scene, start), modes, element, skip * step);
   } else {
     position = random.Below(type.length);
     pointer = Deref(scene, Child(scene, whole, position));
@@ -205,12 +218,12 @@ void EmitPointerArithmetic(Scene& scene) {
     }
   }
   if (random.OneIn(4)) {
-    const uint32_t next = random.Below(type.length);
+    const uint32_t next = random.Below(length);
     pointer =
         scene.builder().DerefPtrAsArray(pointer, ConstantIndex(scene, uint64_t{next} - position));
     position = next;
   }
-  const ValueId offset = RandomOffset(scene, position, type.length - 1 - position);
+  const ValueId offset = RandomOffset(scene, position, length - 1 - position);
   Remember(scene, whole);
   AddView(scene, scene.builder().DerefPtrAsArray(pointer, offset));
 }

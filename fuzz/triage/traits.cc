@@ -28,6 +28,7 @@ constexpr std::array<std::string_view, TraitOf(kCount)> kNames = {"dynamic_index
                                                                   "copy_within_variable",
                                                                   "escaping_pointer",
                                                                   "aligned_cast",
+                                                                  "chained_step",
                                                                   "buffer_read",
                                                                   "private",
                                                                   "input",
@@ -139,9 +140,12 @@ void AddOwnTraits(Traits& traits, const ir::TypeTable& types, const Place& place
       const ir::Type& parent = types[function[place.operand(0)].type];
       const std::optional<uint64_t> index = function.AsConstant(place.operand(1));
       Add(traits, kDynamicIndex, !index);
+      Add(traits, kEscapingPointer, IsDeref(function[place.operand(1)].op));
       Add(traits, kOutOfBoundsIndex, index && parent.length != 0 && *index >= parent.length);
       return Add(traits, kComponentDeref, parent.is_leaf());
     }
+    case Op::kDerefPtrAsArray:
+      return Add(traits, kChainedStep, function[place.operand(0)].op == Op::kDerefPtrAsArray);
     case Op::kDerefCast:
       Add(traits, kAlignedCast, place.in.align_mul != 0);
       return AddType(traits, types, place.in.type);

@@ -25,6 +25,7 @@ enum class Trait : uint8_t {
   kCopyWithinVariable,
   kEscapingPointer,
   kAlignedCast,
+  kChainedStep,  // Pointer-as-array on pointer-as-array.
   kBufferRead,
   // Of variables.
   kPrivate,

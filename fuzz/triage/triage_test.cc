@@ -12,6 +12,7 @@
 #include "fuzz/reduce/reducer.h"
 #include "fuzz/triage/diff.h"
 #include "fuzz/triage/promote.h"
+#include "fuzz/triage/signature.h"
 #include "fuzz/triage/testing/faulty.h"
 #include "fuzz/triage/traits.h"
 #include "ir/binary.h"

@@ -60,6 +60,7 @@ passdiff_library(
         "call.cc",
         "compiler.cc",
         "control_preconditions.cc",
+        "parameters.h",
         "pass_table.cc",
         "pass_table.h",
         "pipelines.cc",

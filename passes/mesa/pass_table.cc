@@ -4,6 +4,7 @@
 
 #include "passes/conditions.h"
 #include "passes/mesa/call.h"
+#include "passes/mesa/parameters.h"
 #include "passes/mesa/postconditions.h"
 #include "passes/mesa/preconditions.h"
 
@@ -19,30 +20,6 @@ constexpr ir::Modes kInOut = {Mode::kInput, Mode::kOutput};
 
 constexpr std::string_view kGlLoop = "gl_nir_linker.c: gl_nir_opts";
 constexpr std::string_view kLavapipeLoop = "lvp_pipeline.c: optimize";
-
-Parameter Modes(ir::Modes allowed, std::initializer_list<ir::Modes> samples) {
-  Parameter parameter{.name = "modes",
-                      .meaning = "The variables that it works on",
-                      .kind = Parameter::Kind::kModes,
-                      .limit = allowed.bits()};
-  for (const ir::Modes sample : samples) parameter.samples.push_back((sample & allowed).bits());
-  return parameter;
-}
-
-Parameter Number(std::string_view name, std::string_view meaning, uint32_t limit,
-                 std::vector<uint32_t> samples) {
-  return {.name = name, .meaning = meaning, .limit = limit, .samples = std::move(samples)};
-}
-
-Parameter Choice(std::string_view name, std::string_view meaning, std::string_view first,
-                 std::string_view second) {
-  return {name, meaning, Parameter::Kind::kChoice, 1, {first, second}, {0, 1}};
-}
-
-Parameter Threshold(std::vector<uint32_t> samples) {
-  return Number("threshold", "Only variables of more bytes than this move", 1 << 16,
-                std::move(samples));
-}
 
 // Constant promotion.
 
@@ -105,6 +82,7 @@ Pass SplitStructVars() {
           .postconditions = {NoPlainStructIsLeftInModes(),
                              OtherModesAreKept("brw_nir.c splits only locals")},
           .keeps_shared = false,
+          .repeated_by = "ir3_nir.c: ir3_optimize_loop",
           .needs = kStructs,
           .likes = {kInitializers, kPrivates, kCopies, kWildcards, kDynamicIndices, kMatrices,
                     kDeadCode},
@@ -171,6 +149,7 @@ Pass LowerVariableInitializers() {
           .parameters = {Modes(
               kAllModes, {kAllModes, Mode::kFunction, Mode::kOutput, kAllModes - Mode::kFunction})},
           .postconditions = {NoInitializerIsLeftInModes()},
+          .repeated_by = "poly_nir_lower_gs.c: poly_nir_lower_gs",
           .needs = kInitializers,
           .likes = {kPrivates, kPointerInitializers, kCalls, kStructs, kMatrices},
           .files = {"src/compiler/nir/nir_lower_variable_initializers.c"},
@@ -351,6 +330,7 @@ Pass LowerVarCopies() {
           .preconditions = {CopiesAreSplit(
               "nir_lower_var_copies.c: emit_deref_copy_load_store asserts it")},
           .postconditions = {NoCopyIsLeft()},
+          .repeated_by = "asahi_clc.c: optimize",
           .needs = kCopies,
           .likes = {kWildcards, kStructs, kMatrices, kVolatile, kDynamicIndices},
           .files = {"src/compiler/nir/nir_lower_var_copies.c", "src/compiler/nir/nir_deref.c"},
@@ -389,6 +369,7 @@ Pass OptCombineStores() {
   return {.name = "mesa:opt_combine_stores",
           .summary = "Joins stores to parts of one vector",
           .parameters = {Modes(kAllModes, {kAllModes, Mode::kOutput, kTemporaryModes})},
+          .repeated_by = "zink_compiler.c: optimize_nir",
           .needs = kPartialStores,
           .likes = {kMaskedStores, kComponentDerefs, kCopies, kDynamicIndices, kAtomics, kMemcpy,
                     kBarriers, kVolatile, kShared},
