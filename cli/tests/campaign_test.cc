@@ -86,6 +86,15 @@ TEST_F(CampaignTest, OldBugsFailNothing) {
   EXPECT_EQ(Expect(0, fuzz + " --known first/findings")["findings"][0]["status"], "known");
 }
 
+TEST_F(CampaignTest, AnOldFindingBecomesKnownAlsoUnderAnotherId) {
+  const std::string fuzz = "fuzz faulty:assert --out out" + kRandom;
+  const std::string id = *IdsOf(Expect(1, fuzz + " --cases 100")).begin();
+  Shell("cp -r out/findings known; cd out/findings; for x in sir txt json; do mv " + id +
+        ".$x old.$x; done");
+  const json run = Expect(0, fuzz + " --cases 1 --known known");
+  EXPECT_TRUE(IdsOf(run).contains("old"));
+}
+
 TEST_F(CampaignTest, ResumingMarksFindingsAndMinimisesTheCorpus) {
   const std::string fuzz = "fuzz faulty:miscompile --out out" + kSmall;
   const json first = Expect(1, fuzz + " --fail-fast --time 10m");

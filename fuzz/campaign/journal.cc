@@ -91,6 +91,7 @@ CampaignRecord Journal::Close(bool interrupted) {
   for (size_t i = 0; i < state_.old_corpus.size(); ++i) {
     if (state_.is_redundant[i]) TryWrite([&] { folder_.DropCorpusFile(state_.old_corpus[i]); });
   }
+  PassOnStatuses();
   for (FindingRecord& finding : record_.findings) {
     const uint64_t hits = state_.hits[FindingKey(finding.id)];
     if (hits == 0) continue;
@@ -121,6 +122,9 @@ void Journal::Handle(Event event, std::span<const std::string_view> fields) {
     case Event::kReplayed:
       return MarkReplayed(state_.old_findings[FromField<uint32_t>(fields[0])].id,
                           FromField<bool>(fields[1]));
+    case Event::kRegrouped:
+      regrouped_[state_.old_findings[FromField<uint32_t>(fields[0])].id] = fields[1];
+      return;
     case Event::kReason:
       return AddReason(FromField<Verdict>(fields[0]), fields[1], fields[2]);
     case Event::kWarning:
@@ -149,6 +153,19 @@ void Journal::MarkReplayed(const std::string& id, bool still_fails) {
   finding.last_run = run().id;
   TryWrite([&] { folder_.SaveFinding(finding); });
   if (fixed) observer_.Announce(finding, {.is_old = true, .saved = true});
+}
+
+// An old finding may now count for another one, such as a bug that has since become known.
+void Journal::PassOnStatuses() {
+  for (const auto& [id, cause_id] : regrouped_) {
+    const auto cause = std::ranges::find(record_.findings, cause_id, &FindingRecord::id);
+    if (id == cause_id || cause == record_.findings.end() || cause->last_run != run().id) continue;
+    FindingRecord& finding = *std::ranges::find(record_.findings, id, &FindingRecord::id);
+    finding.status = cause->status;
+    finding.known_as = cause->known_as;
+    finding.last_run = run().id;
+    TryWrite([&] { folder_.SaveStatus(finding); });
+  }
 }
 
 void Journal::AddReason(Verdict verdict, std::string_view text, std::string_view case_text) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -34,6 +35,7 @@ class Journal {
   void Handle(Event event, std::span<const std::string_view> fields);
   void AddFinding(FindingRecord finding);
   void MarkReplayed(const std::string& id, bool still_fails);
+  void PassOnStatuses();
   void AddReason(Verdict verdict, std::string_view text, std::string_view case_text);
   void GatherCounts();
   void MeasureMemory();
@@ -55,6 +57,7 @@ class Journal {
   std::set<std::string> unsaved_;  // The ids of the findings whose files could not be written.
   size_t handled_events_ = 0;
   size_t saved_entries_ = 0;
+  std::map<std::string, std::string> regrouped_;  // From an old finding's id to its cause's.
   std::vector<std::string> added_corpus_files_;
   bool has_write_error_ = false;
 };

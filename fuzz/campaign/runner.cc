@@ -204,6 +204,9 @@ void Runner::Examine(const Result& result) {
                          &breeder_.test_case());
   }
   if (!examination.id.empty()) state_.hits.Add(FindingKey(examination.id));
+  if (recipe_.source == Source::kOldFinding && !examination.id.empty()) {
+    state_.Send(Event::kRegrouped, {AsField(recipe_.index), examination.id});
+  }
   if (!examination.finding) return;
 
   const Finding& finding = *examination.finding;

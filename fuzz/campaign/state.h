@@ -58,11 +58,12 @@ struct Job {
 
 // What a job tells the supervisor. The fields that follow the kind are in brackets.
 enum class Event : uint8_t {
-  kFinding,   // (its stored form, its case)
-  kReplayed,  // (the position of an old finding, whether it still fails)
-  kReason,    // (the verdict, the reason, a case or nothing), the first time that it occurs
-  kWarning,   // (the text)
-  kError,     // (the text), which ends the run
+  kFinding,    // (its stored form, its case)
+  kReplayed,   // (the position of an old finding, whether it still fails)
+  kRegrouped,  // (the position of an old finding, the id of the finding that it now belongs to)
+  kReason,     // (the verdict, the reason, a case or nothing), the first time that it occurs
+  kWarning,    // (the text)
+  kError,      // (the text), which ends the run
 };
 
 uint64_t ReasonKey(Verdict verdict, std::string_view reason);

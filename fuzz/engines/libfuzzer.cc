@@ -59,6 +59,8 @@ std::string_view MutateForLibFuzzer(uint32_t /*seed*/, std::string_view parent,
                                     std::string_view other) {
   if (state.hidden_stderr >= 0) dup2(std::exchange(state.hidden_stderr, -1), STDERR_FILENO);
   for (;;) {
+    // Taking in a runner's thousands of entries is slow, and of no use at the end.
+    if (!state.in_runner && !state.harness->running()) _exit(0);
     state.entry = state.harness->corpus()[state.imported];
     if (state.entry) {
       ++state.imported;
@@ -68,7 +70,6 @@ std::string_view MutateForLibFuzzer(uint32_t /*seed*/, std::string_view parent,
       state.proposed = true;
       return state.harness->Propose(parent, other);
     }
-    if (!state.harness->running()) _exit(0);
     state.in_runner = state.harness->ForkRunner();
   }
 }
