@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <spirv/unified1/spirv.hpp>
 
@@ -38,11 +39,27 @@ std::string ModelName(uint32_t model) {
   return model < kNames.size() ? kNames[model] : fmt::format("{}", model);
 }
 
+// spirv_to_nir adds edges, and then merges a descriptor with undefs where it no longer dominates.
+ir::ValueId DescriptorBehind(const ir::Function& function, ir::ValueId value) {
+  if (function[value].op == Op::kLoadDescriptor) return value;
+  std::vector<ir::ValueId> seen = {value};
+  for (size_t next = 0; next < seen.size(); ++next) {
+    const ir::ValueId id = seen[next];
+    if (function[id].op == Op::kLoadDescriptor) return id;
+    if (function[id].op != Op::kPhi) continue;
+    for (unsigned i = 1; i < function[id].operand_count; i += 2) {
+      const ir::ValueId source = function.OperandValue(id, i);
+      if (std::ranges::find(seen, source) == seen.end()) seen.push_back(source);
+    }
+  }
+  return {};
+}
+
 // The loose uniform that a cast of a descriptor stands for, if any.
 ir::VariableId LooseUniformAt(const ir::Shader& shader, const ir::Function& function,
                               ir::ValueId cast) {
-  const ir::ValueId descriptor = function.OperandValue(cast, 0);
-  if (function[descriptor].op != Op::kLoadDescriptor) return {};
+  const ir::ValueId descriptor = DescriptorBehind(function, function.OperandValue(cast, 0));
+  if (!descriptor) return {};
   const ir::Instruction& resource = function[function.OperandValue(descriptor, 0)];
   if (resource.op != Op::kResourceIndex || resource.base != kLooseUniformSet) return {};
   for (const ir::VariableId id : shader.variables.ids()) {
