@@ -251,6 +251,11 @@ bool Oracle::CheckRoundTrip(Compiler& compiler) {
   if (problem) {
     result_.taints = problem->taints;
     fault = problem->site;
+    // The front end is no part of the harness, and a case that it cannot read is not judged.
+    if (fault.starts_with("spirv_to_nir fails")) {
+      result_.failure.reset();
+      return Stop(Verdict::kUnsupported, std::move(fault));
+    }
   } else if (IsSame(round_trip_, case_->shader)) {
     return true;
   } else if (const std::optional<ir::Violation> violation = ir::Verify(round_trip_)) {

@@ -31,6 +31,15 @@ std::string WithoutParticulars(std::string_view message) {
   return site;
 }
 
+// A value of the wrong type is reported by whichever instruction happens to use it, each in words
+// of its own. They are one site.
+std::string SiteOfError(std::string_view message) {
+  const std::string line = WithoutParticulars(message);
+  const auto has = [&](std::string_view text) { return line.find(text) != line.npos; };
+  const bool is_mismatch = (has("type") || has("Type")) && (has("match") || has("Expected"));
+  return "spirv-val: " + (is_mismatch ? "an operand has the wrong type" : line);
+}
+
 class SpirvOpt : public Compiler {
  public:
   std::string_view name() const override { return "spirv"; }
@@ -113,9 +122,8 @@ class SpirvOpt : public Compiler {
       return crash;
     }
     if (!error) return std::nullopt;
-    return Problem{.kind = Problem::Kind::kInvalidIr,
-                   .site = "spirv-val: " + WithoutParticulars(*error),
-                   .detail = *error};
+    return Problem{
+        .kind = Problem::Kind::kInvalidIr, .site = SiteOfError(*error), .detail = *error};
   }
 
   Status Transform(const std::string& flag, bool& progress) {

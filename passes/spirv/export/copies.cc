@@ -42,6 +42,8 @@ FunctionExporter::PlaceId FunctionExporter::Substitute(PlaceId place, PlaceId wi
 Id FunctionExporter::Assemble(const TypeForm& type, const std::vector<Id>& parts,
                               bool by_insertion) {
   const Id type_id = declare_.Type(type);
+  // spirv_to_nir refuses a construct of nothing.
+  if (parts.empty()) return module_.Constant(spv::OpConstantNull, type_id);
   if (!by_insertion) return Emit(spv::OpCompositeConstruct, type_id, parts);
   Id whole = idioms_.OneIn(2, Idiom::kNullConstant) ? module_.Constant(spv::OpConstantNull, type_id)
                                                     : declare_.Undef(type_id);
