@@ -65,3 +65,11 @@ read_faults() {
 fault_files() {
   read_faults "$ROOT/bench/faults.tsv" | cut -f3 | LC_ALL=C sort --unique
 }
+
+# read_fixes ENTRY...
+# Sets FIXES to the files and scripts of the trial fixes in those entries of corpus/known.
+read_fixes() {
+  local file script
+  FIXES=()
+  while read -r _ _ file script; do FIXES+=("$file" "$script"); done < <(grep -h '^note fix: ' "$@")
+}
