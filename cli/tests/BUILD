@@ -31,8 +31,12 @@ passdiff_test(
     srcs = [
         "campaign_test.cc",
         "commands_test.cc",
+        "limits_test.cc",
     ],
-    deps = [":fixture"],
+    deps = [
+        ":fixture",
+        "//third_party:fmt",
+    ],
 )
 
 # It needs a browser, which only .ci/run installs. Chromium has a sandbox of its own.

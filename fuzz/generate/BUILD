@@ -29,6 +29,7 @@ passdiff_test(
     deps = [
         ":generate",
         "//fuzz/oracle",
+        "//interp:json",
         "//ir:text",
         "//ir:verify",
     ],

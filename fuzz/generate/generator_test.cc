@@ -5,6 +5,7 @@
 #include <set>
 
 #include "fuzz/oracle/oracle.h"
+#include "interp/json.h"
 #include "ir/limits.h"
 #include "ir/text.h"
 #include "ir/verify.h"
@@ -79,6 +80,20 @@ TEST(GeneratorTest, MostInputsAreConclusive) {
     }
   });
   EXPECT_GT(conclusive / inputs, 0.97);
+}
+
+TEST(GeneratorTest, AnInputAloneGivesWhatItGivesAmongTheOthers) {
+  interp::Interpreter together;
+  interp::Interpreter single;
+  ForEachCase(3, kDefaultSize, [&](const ir::Case& made, const auto&, uint64_t seed) {
+    const uint32_t input = seed % made.inputs.vectors.size();
+    const ir::Inputs alone = {{made.inputs.vectors[input]}, made.inputs.aliases};
+    const interp::Outcome among = together.RunReference(made.shader, made.inputs).outcomes[input];
+    const interp::Outcome apart = single.RunReference(made.shader, alone).outcomes[0];
+    EXPECT_EQ(PrintObservation(apart, single.Observe(0)),
+              PrintObservation(among, together.Observe(input)))
+        << ir::Print(made);
+  });
 }
 
 TEST(GeneratorTest, PassesFireWithNoFaultOfTheHarness) {

@@ -5,6 +5,7 @@ passdiff_binary(
     name = "parser_fuzzer",
     srcs = ["parser_fuzzer.cc"],
     deps = [
+        "//fuzz/campaign:folder",
         "//interp:json",
         "//ir",
         "//ir:binary",

@@ -1,10 +1,14 @@
-// Fuzzes one of passdiff's own parsers: parser_fuzzer text|binary|json [LIBFUZZER ARGUMENTS].
-// Each must refuse its input with an InputError, or give a case that survives both forms.
+// Fuzzes one of passdiff's own parsers: parser_fuzzer text|binary|json|campaign [LIBFUZZER
+// OPTION...] Each must refuse its input with an InputError, or give a case that survives both
+// forms.
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "fuzz/campaign/record_json.h"
 #include "interp/json.h"
 #include "ir/binary.h"
 #include "ir/input_error.h"
@@ -51,6 +55,17 @@ void ReadBinary(std::string_view input) {
 
 void ReadJson(std::string_view text) { interp::ParseInput(text, "input"); }
 
+// The file of the runs, or that of a finding. Whatever is read can be written and summed up.
+void ReadCampaign(std::string_view text) {
+  if (text.find("\"runs\"") == std::string_view::npos) {
+    fuzz::PrintSummary({}, {fuzz::ParseFinding(text, "input")}, "folder");
+    return;
+  }
+  const std::vector<fuzz::RunRecord> runs = fuzz::ParseRuns(text, "input");
+  fuzz::PrintRuns(runs);
+  for (const fuzz::RunRecord& run : runs) fuzz::PrintSummary(run, {}, "folder");
+}
+
 template <void (*Read)(std::string_view)>
 int Test(const uint8_t* data, size_t size) {
   try {
@@ -66,15 +81,18 @@ int Test(const uint8_t* data, size_t size) {
 
 int main(int argc, char** argv) {
   using passdiff::Test;
-  const std::string_view parser = argc > 1 ? argv[1] : "";
-  if (parser != "text" && parser != "binary" && parser != "json") {
-    std::fputs("usage: parser_fuzzer text|binary|json [LIBFUZZER ARGUMENTS]\n", stderr);
+  const std::map<std::string_view, int (*)(const uint8_t*, size_t)> parsers = {
+      {"text", Test<passdiff::ReadText>},
+      {"binary", Test<passdiff::ReadBinary>},
+      {"json", Test<passdiff::ReadJson>},
+      {"campaign", Test<passdiff::ReadCampaign>}};
+  const auto parser = parsers.find(argc > 1 ? argv[1] : "");
+  if (parser == parsers.end()) {
+    std::fputs("usage: parser_fuzzer text|binary|json|campaign [LIBFUZZER OPTION...]\n", stderr);
     return 2;
   }
   argv[1] = argv[0];
   --argc;
   ++argv;
-  if (parser == "text") return LLVMFuzzerRunDriver(&argc, &argv, Test<passdiff::ReadText>);
-  if (parser == "binary") return LLVMFuzzerRunDriver(&argc, &argv, Test<passdiff::ReadBinary>);
-  return LLVMFuzzerRunDriver(&argc, &argv, Test<passdiff::ReadJson>);
+  return LLVMFuzzerRunDriver(&argc, &argv, parser->second);
 }

@@ -19,6 +19,7 @@
 #include "ir/case_file.h"
 #include "ir/input_error.h"
 #include "ir/text.h"
+#include "ir/verify.h"
 
 namespace passdiff::fuzz {
 namespace {
@@ -92,7 +93,11 @@ TEST(Reducer, ShrinksEachKindOfFailureAndKeepsItDefined) {
     Checker checker;
     for (const ir::Case& test_case : FailingCases(checker, 4)) {
       const Report original = checker.Check(test_case);
-      const std::optional<Reduced> reduced = Reduce(checker, test_case);
+      const auto verifies = [](const ir::Case& step, const auto&...) {
+        EXPECT_FALSE(ir::Verify(step)) << ir::Print(step);
+        return true;
+      };
+      const std::optional<Reduced> reduced = Reduce(checker, test_case, {.accept = verifies});
       ASSERT_TRUE(reduced);
       const std::string text = ir::Print(reduced->test_case);
       EXPECT_LE(reduced->test_case.shader.CountInstructions(), 15U) << text;
