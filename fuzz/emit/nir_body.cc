@@ -263,6 +263,10 @@ class BodyWriter {
     } else if (in.op == Op::kStore) {
       out_.Line("nir_store_deref{}(b, {}, {}, {:#x}{});", suffix, Deref(id, 0), Def(id, 1),
                 in.write_mask, access);
+      if (in.write_mask == 0) {
+        out_.Line("/* The builder takes a mask of 0 for all components. */");
+        out_.Line("nir_intrinsic_set_write_mask(nir_instr_as_intrinsic(b->cursor.instr), 0);");
+      }
     } else if (in.op == Op::kCopy) {
       out_.Line("nir_copy_deref{}(b, {}, {}{}{});", suffix, Deref(id, 0), Deref(id, 1), access,
                 is_plain ? "" : ", " + NirAccess(in.source_access));

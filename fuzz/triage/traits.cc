@@ -22,6 +22,7 @@ constexpr std::array<std::string_view, TraitOf(kCount)> kNames = {"dynamic_index
                                                                   "out_of_bounds_index",
                                                                   "component_deref",
                                                                   "masked_store",
+                                                                  "empty_mask",
                                                                   "volatile",
                                                                   "access_qualifier",
                                                                   "aggregate_copy",
@@ -150,6 +151,7 @@ void AddOwnTraits(Traits& traits, const ir::TypeTable& types, const Place& place
       Add(traits, kAlignedCast, place.in.align_mul != 0);
       return AddType(traits, types, place.in.type);
     case Op::kStore:
+      Add(traits, kEmptyMask, place.in.write_mask == 0);
       return Add(traits, kMaskedStore,
                  place.in.write_mask != ir::LowBits(function[place.operand(1)].shape.components));
     case Op::kCopy:

@@ -19,6 +19,7 @@ enum class Trait : uint8_t {
   kOutOfBoundsIndex,
   kComponentDeref,
   kMaskedStore,
+  kEmptyMask,
   kVolatile,
   kAccessQualifier,
   kAggregateCopy,
