@@ -179,7 +179,7 @@ Command FuzzCommand() {
           {"-j,--jobs", kOptional, "N", "How many workers (default: one a core)"},
           {"--seed", kOptional, "N", "With --engine random, a seed repeats the same cases"},
           {"--seeds", kAny, "PATH", "Shaders, cases or folders that half of the cases start from"},
-          {"--engine", kOptional, "NAME", "libfuzzer (the default), afl or random"},
+          {"--engine", kOptional, "NAME", "random (the default), libfuzzer or afl"},
           {"--out", kOptional, "DIR", "Keep the campaign here, and resume it if there is one"},
           {"--known", kAny, "DIR", "More known bugs; 'none' drops the built-in ones"},
           {"--baseline", kOptional, "PROGRAM",

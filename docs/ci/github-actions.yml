@@ -59,7 +59,7 @@ jobs:
           path: campaign
           key: passdiff-campaign-${{ github.run_id }}
           restore-keys: passdiff-campaign-
-      - run: /opt/passdiff/passdiff fuzz mesa --time 1h --shard "$SHARD/4" --out campaign
+      - run: /opt/passdiff/passdiff fuzz mesa --engine libfuzzer --time 1h --shard "$SHARD/4" --out campaign
       - if: always()
         uses: actions/upload-artifact@v4
         with:

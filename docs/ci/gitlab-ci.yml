@@ -42,7 +42,7 @@ nightly:
   script:
     - if [ -d campaign ]; then mv campaign "shard-$CI_NODE_INDEX"; fi
     - >
-      /opt/passdiff/passdiff fuzz mesa --time 1h
+      /opt/passdiff/passdiff fuzz mesa --engine libfuzzer --time 1h
       --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "shard-$CI_NODE_INDEX"
   artifacts:
     when: always

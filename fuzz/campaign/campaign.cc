@@ -85,9 +85,7 @@ CampaignRecord RunCampaign(const CampaignOptions& options, const std::string& ru
   // Ctrl-C goes to every process of the run, and only this one is to act on it.
   BlockSignals({SIGCHLD, SIGINT, SIGTERM});
   std::signal(SIGCHLD, SIG_DFL);
-  const bool is_guided = options.engine != Engine::kRandom;
-  RunState state(options, folder.earlier().findings,
-                 is_guided ? ListCorpus(folder.path()) : std::vector<std::string>(),
+  RunState state(options, folder.earlier().findings, ListCorpus(folder.path()),
                  folder.scratch_path());
   Journal journal(state, folder, observer, run_id);
   Supervisor supervisor(state, journal);

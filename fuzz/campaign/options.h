@@ -19,7 +19,7 @@ struct Shard {
 
 struct CampaignOptions {
   std::vector<passes::Target> targets;
-  Engine engine = Engine::kLibFuzzer;
+  Engine engine = Engine::kRandom;
   std::optional<double> seconds;  // Of wall-clock time.
   std::optional<uint64_t> cases;  // Over all jobs and all shards.
   uint32_t size = kDefaultSize;

@@ -19,8 +19,8 @@ using Source = Recipe::Source;
 
 // The oracle checks loading and reading back for a case that fails. One in so many others get it.
 constexpr uint64_t kRoundTripPeriod = 64;
-// The random engine needs coverage only for its plot, and lets the counters run this long.
-constexpr uint64_t kCoveragePeriod = 64;
+// The random engine is not steered by coverage. It offers one case in so many to the corpus.
+constexpr uint64_t kCoveragePeriod = 16;
 
 bool IsOld(const Recipe& recipe) { return recipe.source >= Source::kOldFinding; }
 
@@ -62,12 +62,11 @@ void Runner::CheckNextInSequence() {
   recipe_ = {.index = static_cast<uint32_t>((start + index) % targets),
              .seed = ir::Mix(seed, index)};
   Make();
+  const bool is_sampled = job_.tally.cases % kCoveragePeriod == 0;
+  if (is_sampled) ClearCounters();
   const Result& result = Check();
+  if (is_sampled && result.verdict == Verdict::kOk) state_.corpus.Offer(breeder_.Encode());
   Judge(result);
-  if (job_.tally.cases % kCoveragePeriod == 0) {
-    state_.corpus.coverage().Add();
-    ClearCounters();
-  }
   Finish(result);
 }
 
