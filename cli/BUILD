@@ -61,6 +61,7 @@ passdiff_library(
         ":command",
         "//fuzz/campaign",
         "//fuzz/campaign:folder",
+        "//fuzz/campaign:merge",
         "//fuzz/emit:nir_test_writer",
         "//fuzz/emit:steps",
         "//fuzz/engines",

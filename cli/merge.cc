@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/report.h"
 #include "fuzz/campaign/folder.h"
+#include "fuzz/campaign/merge.h"
 
 namespace passdiff::cli {
 namespace {

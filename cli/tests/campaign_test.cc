@@ -59,9 +59,11 @@ TEST_F(CampaignTest, MergeKeepsEachFindingOnce) {
   const std::string fuzz = "fuzz faulty:assert --cases 200" + kRandom;
   const json shard = Expect(1, fuzz + " --shard 0/2 --out a");
   Expect(1, fuzz + " --shard 1/2 --out b");
+  // One cause can have another id in another shard.
+  Shell("cd b/findings; for x in sir txt json; do mv *.$x other.$x; done");
   const json merged = Expect(0, "merge a b --out all");
   ASSERT_EQ(merged["findings"].size(), 1);
-  EXPECT_EQ(IdsOf(merged), IdsOf(shard));
+  EXPECT_EQ(merged["findings"][0]["pass"], shard["findings"][0]["pass"]);
   Expect(1, "check " + merged["findings"][0]["file"].dump());
 }
 

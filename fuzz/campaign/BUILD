@@ -27,6 +27,18 @@ passdiff_library(
 )
 
 passdiff_library(
+    name = "merge",
+    srcs = ["merge.cc"],
+    hdrs = ["merge.h"],
+    deps = [
+        ":folder",
+        "//fuzz/triage:signature",
+        "//ir",
+        "//ir:text",
+    ],
+)
+
+passdiff_library(
     name = "campaign",
     srcs = [
         "campaign.cc",
@@ -54,7 +66,6 @@ passdiff_library(
         "//fuzz/oracle",
         "//fuzz/process",
         "//fuzz/triage",
-        "//fuzz/triage:signature",
         "//ir",
         "//ir:case_file",
         "//ir:text",

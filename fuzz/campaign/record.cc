@@ -27,41 +27,6 @@ void AppendTimeline(const RunRecord& run, RunRecord& sum) {
   }
 }
 
-void MergeRuns(std::vector<RunRecord> from, std::vector<RunRecord>& into) {
-  for (RunRecord& run : from) {
-    const auto same = std::ranges::find(into, run.id, &RunRecord::id);
-    if (same == into.end()) {
-      into.push_back(std::move(run));
-    } else if (run.cpu_seconds > same->cpu_seconds) {
-      *same = std::move(run);
-    }
-  }
-  std::ranges::sort(into, {}, &RunRecord::id);
-}
-
-void MergeFindings(CampaignRecord& from, CampaignRecord& into) {
-  const auto rank = [](const FindingRecord& finding, const CampaignRecord& other) {
-    // The other campaign has seen this record, and has its own in place of it.
-    const bool is_outdated = std::ranges::count(other.runs, finding.last_run, &RunRecord::id) != 0;
-    return std::tuple(is_outdated, finding.fixed, finding.status, finding.instructions);
-  };
-  for (FindingRecord& finding : from.findings) {
-    const auto same = std::ranges::find(into.findings, finding.id, &FindingRecord::id);
-    if (same == into.findings.end()) {
-      into.findings.push_back(std::move(finding));
-    } else if (rank(finding, into) < rank(*same, from)) {
-      *same = std::move(finding);
-    }
-  }
-}
-
-// Whether `finding` needs all that `cause` does, and more. Known causes are told apart by name.
-bool Explains(const FindingRecord& cause, const FindingRecord& finding) {
-  return cause.family == finding.family && cause.status_name() == finding.status_name() &&
-         cause.known_as == finding.known_as && cause.traits != finding.traits &&
-         std::ranges::equal(cause.traits, finding.traits, std::less_equal());
-}
-
 }  // namespace
 
 Tally& Tally::operator+=(const Tally& other) {
@@ -106,22 +71,6 @@ RunRecord SumRuns(const std::vector<RunRecord>& runs) {
     return tallies.contains(name) && tallies.at(name).changed > 0;
   });
   return sum;
-}
-
-void Merge(std::vector<CampaignRecord> sources, CampaignRecord& into) {
-  const auto kept = std::ssize(into.findings);
-  for (CampaignRecord& from : sources) {
-    MergeFindings(from, into);
-    MergeRuns(std::move(from.runs), into.runs);
-  }
-  const std::vector<FindingRecord> all = into.findings;
-  const auto is_explained = [&](const FindingRecord& finding) {
-    return std::ranges::any_of(all, [&](const auto& cause) { return Explains(cause, finding); });
-  };
-  into.findings.erase(
-      std::remove_if(into.findings.begin() + kept, into.findings.end(), is_explained),
-      into.findings.end());
-  SortFindings(into.findings);
 }
 
 }  // namespace passdiff::fuzz

@@ -115,9 +115,6 @@ struct FindingRecord {
   Explanation explanation;
   std::string case_text;
   std::string last_run;  // The id of the run that gave it its status.
-  // Its Signature, with the traits as a string of 0 and 1.
-  uint64_t family = 0;
-  std::string traits;
 
   bool fails_run() const { return status == FindingStatus::kNew && !fixed; }
   std::string_view status_name() const { return fixed ? "fixed" : ir::NameOf(status); }
@@ -134,10 +131,5 @@ void SortFindings(std::vector<FindingRecord>& findings);
 // The runs as one, end to end. The errors are those of the last, and so is what never fired, unless
 // another run fired it.
 RunRecord SumRuns(const std::vector<RunRecord>& runs);
-
-// Adds the runs and findings that `into` lacks. Of two records of one finding it keeps the later,
-// if one follows from the other, or else the graver and then the smaller. It leaves out a finding
-// whose cause another one has, as one run would have.
-void Merge(std::vector<CampaignRecord> sources, CampaignRecord& into);
 
 }  // namespace passdiff::fuzz

@@ -144,9 +144,7 @@ FindingRecord ReadFinding(const Json& json) {
                         .first_seen_seconds = json.at("first_seen_seconds"),
                         .hits = json.at("hits"),
                         .explanation = {.summary = json.at("summary")},
-                        .last_run = json.at("last_run"),
-                        .family = json.at("family"),
-                        .traits = json.at("traits")};
+                        .last_run = json.at("last_run")};
   for (const Json& section : json.at("sections")) {
     finding.explanation.sections.push_back({section.at("title"), section.at("text")});
   }
@@ -182,8 +180,6 @@ std::string PrintFinding(const FindingRecord& finding) {
   json["format"] = kCampaignFormat;
   json["fixed"] = finding.fixed;
   json["last_run"] = finding.last_run;
-  json["family"] = finding.family;
-  json["traits"] = finding.traits;
   json["sections"] = Json::array();
   for (const Explanation::Section& section : finding.explanation.sections) {
     json["sections"].push_back({{"title", section.title}, {"text", section.text}});

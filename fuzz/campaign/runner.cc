@@ -6,7 +6,6 @@
 #include "fuzz/campaign/record_json.h"
 #include "fuzz/process/child.h"
 #include "fuzz/process/message.h"
-#include "fuzz/triage/signature.h"
 #include "ir/case_file.h"
 #include "ir/input_error.h"
 #include "ir/text.h"
@@ -209,7 +208,6 @@ void Runner::Examine(const Result& result) {
   if (!examination.finding) return;
 
   const Finding& finding = *examination.finding;
-  const Signature signature = SignatureOf(finding.test_case, ReportOf(result));
   const FindingRecord record{.id = finding.id,
                              .pass = finding.pass,
                              .kind = finding.kind,
@@ -217,9 +215,7 @@ void Runner::Examine(const Result& result) {
                              .known_as = finding.known_as,
                              .instructions = finding.instructions,
                              .first_seen_seconds = seen_seconds,
-                             .explanation = finding.explanation,
-                             .family = signature.family,
-                             .traits = signature.traits.to_string()};
+                             .explanation = finding.explanation};
   state_.Send(Event::kFinding, {PrintFinding(record), ir::Print(finding.test_case)});
   if (state_.options.fail_fast && record.fails_run()) state_.Stop();
 }

@@ -150,9 +150,6 @@ std::string PrintCard(const FindingRecord& finding, const std::string& folder, b
       "Finding",
       fmt::format("<pre>{}: {} instructions, first seen after {:.2f} CPU seconds</pre>",
                   EscapeXml(finding.id), finding.instructions, finding.first_seen_seconds));
-  if (!finding.known_as.empty()) {
-    rows += PrintRow("Known as", "<pre>" + EscapeXml(finding.known_as) + "</pre>");
-  }
   std::string folded;
   for (const auto& [title, text] : finding.explanation.sections) {
     if (title.find("print-out") != std::string::npos) {
@@ -168,11 +165,13 @@ std::string PrintCard(const FindingRecord& finding, const std::string& folder, b
                                          EscapeXml(replay.substr(replay.find(' ') + 1))));
   return fmt::format(
       R"(<details class="finding" id="{0}"{1}><summary><span class="status {2}">{2}</span> )"
-      "<b>{3}</b> {4}: {5}</summary>\n<dl>\n{6}</dl>\n{7}{8}{9}</details>\n",
+      "<b>{3}</b> {4}: {5} <span "
+      "class=\"quiet\">{10}</span></summary>\n<dl>\n{6}</dl>\n{7}{8}{9}</details>\n",
       EscapeXml(finding.id), is_open ? " open" : "", finding.status_name(), EscapeXml(finding.pass),
       ir::NameOf(finding.kind), EscapeXml(finding.explanation.summary), rows, folded,
       PrintFolded("The case", finding.case_text),
-      PrintFolded("A test for the compiler's own tree", UpstreamTest(finding)));
+      PrintFolded("A test for the compiler's own tree", UpstreamTest(finding)),
+      EscapeXml(finding.known_as));
 }
 
 }  // namespace
