@@ -170,6 +170,18 @@ TEST(SpirvOptTest, BlameIsNarrowedToOnePass) {
   EXPECT_TRUE(Has(test, "SinglePassRunAndMatch<PrivateToLocalPass>(text, true);")) << test;
 }
 
+TEST(SpirvOptTest, ATestsChecksHoldForItsOwnModule) {
+  ir::Case test_case = ir::Parse(
+      "sir 1\nbuffer @r: u32 binding=0\nfunction main() { %a = load @r; store @r, %a }", "a.sir");
+  const passes::Step step = Check(test_case, "spirv:vector-dce").steps.back().step;
+  const std::string test = passes::spirv::MakeOptTest(test_case, {&step, 1});
+  const size_t start = test.find("; CHECK");
+  const std::string text = test.substr(start, test.find(")\";") - start);
+  const std::string variable = text.substr(text.find('%'), text.find('\n') - text.find('%'));
+  EXPECT_TRUE(Has(variable, "_struct_")) << test;
+  EXPECT_TRUE(Has(passes::spirv::MakeReproducer(Read("a.spvasm", text), {}).assembly, variable));
+}
+
 // A verbose check validates the export, and the round trip compares its behaviour.
 TEST(SpirvOptTest, ExportsAreValidAndKeepBehaviour) {
   constexpr uint64_t kCases = 400;

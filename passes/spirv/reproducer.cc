@@ -58,14 +58,18 @@ Words ModuleOf(const ir::Case& test_case) {
 // The line as an Effcee pattern, in which a numbered id is a variable.
 std::string PatternOf(std::string_view line, std::set<std::string_view>& defined) {
   std::string pattern;
+  std::set<std::string_view> defined_here;  // Effcee gives these their values only after the line.
   for (const absl::string_view piece :
        absl::StrSplit(absl::string_view(line.data(), line.size()), ' ', absl::SkipEmpty())) {
     const std::string_view word(piece.data(), piece.size());
     if (!pattern.empty()) pattern += ' ';
     if (!word.starts_with('%') || word.find_first_not_of("0123456789", 1) != word.npos) {
       pattern += word;
+    } else if (defined_here.contains(word)) {
+      pattern += "{{%\\w+}}";
     } else {
       const bool is_new = defined.insert(word).second;
+      if (is_new) defined_here.insert(word);
       pattern += fmt::format("[[id{}{}]]", word.substr(1), is_new ? ":%\\w+" : "");
     }
   }
@@ -136,7 +140,8 @@ std::string MakeOptTest(const ir::Case& test_case, std::span<const Step> steps) 
     if (!problem) problem = compiler.Run(step, progress);
   }
   if (problem) throw ir::InputError("the case fails before its last pass: " + problem->site);
-  const std::string assembly = WithoutHeader(compiler.Print());
+  // Names such as `%_struct_4` hold an id, so the ids must be those that the assembler gives.
+  const std::string assembly = WithoutHeader(Disassemble(Assemble(compiler.Print(), "the test")));
   problem = compiler.Run(last, progress);
 
   const std::string text = (problem ? "; CHECK: OpEntryPoint\n" : ChecksOf(assembly)) + assembly;
