@@ -182,6 +182,24 @@ TEST(SpirvOptTest, ATestsChecksHoldForItsOwnModule) {
   EXPECT_TRUE(Has(passes::spirv::MakeReproducer(Read("a.spvasm", text), {}).assembly, variable));
 }
 
+// An edit or a reduction of a user's shader goes through the export.
+TEST(SpirvOptTest, WhatOnlyRealShadersHaveIsExported) {
+  ir::Case test_case = Read("a.comp", R"(#version 450
+layout(binding = 0) buffer B { vec2 f; ivec2 i; uvec2 u; };
+void main() {
+  ivec2 exponent;
+  uvec2 carry, borrow;
+  f = frexp(f, exponent) + smoothstep(0.0, 2.0, f);
+  i = bitfieldInsert(bitfieldExtract(i, 3, 5), exponent, 4, 9);
+  u = uaddCarry(u, u.yx, carry) ^ usubBorrow(u, u.yx, borrow) ^ bitfieldExtract(u, 1, 7);
+  u += carry + 2u * borrow;
+})");
+  test_case.spirv = {};
+  const fuzz::Result& result = Check(test_case, "spirv:ssa-rewrite");
+  EXPECT_EQ(result.verdict, fuzz::Verdict::kOk) << result.reason;
+  EXPECT_TRUE(result.compared);
+}
+
 // A verbose check validates the export, and the round trip compares its behaviour.
 TEST(SpirvOptTest, ExportsAreValidAndKeepBehaviour) {
   constexpr uint64_t kCases = 400;

@@ -211,8 +211,22 @@ void FunctionExporter::Alu(ValueId id) {
     case Op::kB2B:
       return FromBool(id);
     case Op::kIMulHigh:
+      return HighHalf(id, spv::OpSMulExtended);
     case Op::kUMulHigh:
-      return MultiplyHigh(id);
+      return HighHalf(id, spv::OpUMulExtended);
+    case Op::kUAddCarry:
+      return HighHalf(id, spv::OpIAddCarry);
+    case Op::kUSubBorrow:
+      return HighHalf(id, spv::OpISubBorrow);
+    case Op::kFrexpSignificand:
+    case Op::kFrexpExponent:
+      return SplitExponent(id);
+    case Op::kUBitfieldExtract:
+      return Bitfield(id, spv::OpBitFieldUExtract);
+    case Op::kIBitfieldExtract:
+      return Bitfield(id, spv::OpBitFieldSExtract);
+    case Op::kBitfieldInsert:
+      return Bitfield(id, spv::OpBitFieldInsert);
     case Op::kPack64Split:
     case Op::kUnpack64High:
       return HighWord(id);
@@ -228,6 +242,7 @@ void FunctionExporter::Alu(ValueId id) {
     case Op::kUMulWide:
       return MultiplyWide(id);
     case Op::kFRcp:
+    case Op::kFSat:
     case Op::kSLt:
       return WithOne(id);
     default:
@@ -316,15 +331,45 @@ Id FunctionExporter::IsNotZero(Id value, Scalar scalar, unsigned components) {
               {value, declare_.Splat(scalar, components, 0)});
 }
 
-void FunctionExporter::MultiplyHigh(ValueId id) {
+// The second half of what an instruction with two results gives.
+void FunctionExporter::HighHalf(ValueId id, spv::Op op) {
   const ir::Instruction& alu = function_[id];
-  const bool is_signed = alu.op == Op::kIMulHigh;
-  const Scalar scalar = ScalarFor(is_signed ? kS : kU, alu.shape.bits);
+  const Scalar scalar = ScalarFor(op == spv::OpSMulExtended ? kS : kU, alu.shape.bits);
   const Id half = declare_.Vector(scalar, alu.shape.components);
-  const Id both = Emit(is_signed ? spv::OpSMulExtended : spv::OpUMulExtended,
-                       module_.Type(spv::OpTypeStruct, {half, half}),
+  const Id both = Emit(op, module_.Type(spv::OpTypeStruct, {half, half}),
                        {Argument(id, 0, scalar), Argument(id, 1, scalar)});
   Define(id, Emit(spv::OpCompositeExtract, half, {both, 1}), scalar);
+}
+
+void FunctionExporter::SplitExponent(ValueId id) {
+  const unsigned components = function_[id].shape.components;
+  const std::array<Scalar, 2> scalars = {
+      ScalarFor(kF, function_[function_.OperandValue(id, 0)].shape.bits), Scalar::kI32};
+  const Id pair = module_.Type(spv::OpTypeStruct, {declare_.Vector(scalars[0], components),
+                                                   declare_.Vector(scalars[1], components)});
+  const Id both = Emit(spv::OpExtInst, pair,
+                       {module_.Glsl(), GLSLstd450FrexpStruct, Argument(id, 0, scalars[0])});
+  const uint32_t member = function_[id].op == Op::kFrexpExponent ? 1 : 0;
+  Define(
+      id,
+      Emit(spv::OpCompositeExtract, declare_.Vector(scalars[member], components), {both, member}),
+      scalars[member]);
+}
+
+// The last two operands are the offset and the count, which SPIR-V has once for all components.
+void FunctionExporter::Bitfield(ValueId id, spv::Op op) {
+  const ir::Instruction& alu = function_[id];
+  const Scalar scalar = ScalarFor(kU, alu.shape.bits);
+  std::vector<Id> operands;
+  for (unsigned i = 0; i + 2 < alu.operand_count; ++i) operands.push_back(Argument(id, i, scalar));
+  for (const ir::Operand& operand : function_.Operands(id).last(2)) {
+    for (unsigned i = 1; i < alu.shape.components; ++i) {
+      if (operand.swizzle[i] != operand.swizzle[0])
+        throw Inexpressible("bit fields that differ by component");
+    }
+    operands.push_back(Use(operand, 1, Scalar::kU32));
+  }
+  Define(id, Emit(op, declare_.Vector(scalar, alu.shape.components), operands), scalar);
 }
 
 void FunctionExporter::MultiplyWide(ValueId id) {
@@ -347,7 +392,7 @@ void FunctionExporter::CompareVectors(ValueId id, bool all_equal) {
   Define(id, all_equal ? Emit(spv::OpLogicalNot, truth, {any}) : any, Scalar::kBool);
 }
 
-// A reciprocal, or a comparison that gives 1.0 or 0.0.
+// A reciprocal, a clamp to 0..1, or a comparison that gives 1.0 or 0.0.
 void FunctionExporter::WithOne(ValueId id) {
   const ir::Shape shape = function_[id].shape;
   const Scalar scalar = ScalarFor(kF, shape.bits);
@@ -356,10 +401,15 @@ void FunctionExporter::WithOne(ValueId id) {
   const Id first = Argument(id, 0, scalar);
   if (function_[id].op == Op::kFRcp)
     return Define(id, Emit(spv::OpFDiv, type, {one, first}), scalar);
+  const Id zero = declare_.Splat(scalar, shape.components, 0);
+  if (function_[id].op == Op::kFSat) {
+    return Define(id,
+                  Emit(spv::OpExtInst, type, {module_.Glsl(), GLSLstd450NClamp, first, zero, one}),
+                  scalar);
+  }
   const Id less = Emit(spv::OpFOrdLessThan, declare_.Vector(Scalar::kBool, shape.components),
                        {first, Argument(id, 1, scalar)});
-  Define(id, Emit(spv::OpSelect, type, {less, one, declare_.Splat(scalar, shape.components, 0)}),
-         scalar);
+  Define(id, Emit(spv::OpSelect, type, {less, one, zero}), scalar);
 }
 
 // Takes the high word of a 64-bit value, or makes such a value from two words.

@@ -163,7 +163,9 @@ class FunctionExporter {
   void Gather(ValueId id);
   void FromBool(ValueId id);
   Id IsNotZero(Id value, ir::Scalar scalar, unsigned components);
-  void MultiplyHigh(ValueId id);
+  void HighHalf(ValueId id, spv::Op op);
+  void SplitExponent(ValueId id);
+  void Bitfield(ValueId id, spv::Op op);
   void MultiplyWide(ValueId id);
   void CompareVectors(ValueId id, bool all_equal);
   void WithOne(ValueId id);
