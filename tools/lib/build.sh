@@ -45,6 +45,16 @@ add_flags_for_bazel_version() {
   esac
 }
 
+# Bazel refuses a workspace with a space in its path, so such a checkout is built through links.
+choose_workspace() {
+  WORKSPACE=$ROOT
+  [[ $ROOT == *" "* ]] || return 0
+  WORKSPACE=$STATE/links/source
+  mkdir -p "$WORKSPACE"
+  find "$WORKSPACE" -maxdepth 1 -xtype l -delete
+  ln --symbolic --force --target-directory "$WORKSPACE" "$ROOT"/* "$ROOT/.bazelrc"
+}
+
 # set_up PACKAGE...
 # Provides all that a build needs, sets MESA_TREE, and takes the checkout's lock. Builds against
 # different Mesa trees share output files, so a script holds the lock for as long as it reads them.
@@ -59,6 +69,7 @@ set_up() {
     say "waiting for another build in $ROOT"
     flock 9
   }
+  choose_workspace
 }
 
 release_lock() {
@@ -68,7 +79,7 @@ release_lock() {
 # run_bazel COMMAND ARGUMENT...
 # Bazel's server outlives the script, so it must not inherit the lock.
 run_bazel() {
-  (cd "$ROOT" && exec bazel "$1" "${BAZEL_FLAGS[@]}" "${@:2}" </dev/null 9>&-)
+  (cd "$WORKSPACE" && exec bazel "$1" "${BAZEL_FLAGS[@]}" "${@:2}" </dev/null 9>&-)
 }
 
 # Passes on Bazel's errors, and a line of progress now and then if the build takes a while.
