@@ -46,11 +46,16 @@ void EmitStrayPointer(Scene& scene) {
     const TypeId between = random.OneIn(2) ? Struct(scene, {}) : random.Pick(scene.palette);
     pointer = scene.builder().DerefCast(pointer, modes, between);
   }
-  TypeId type = random.OneIn(2) ? RandomLeaf(scene) : random.Pick(scene.palette);
-  if (!HasBools(scene.types(), type) && random.OneIn(2)) {
+  TypeId type = random.OneOf({place.type, RandomLeaf(scene), random.Pick(scene.palette)});
+  if (!HasBools(scene.types(), type) && random.OneIn(3)) {
     type = WithLayout(scene, type, random.OneIn(4));
   }
-  AddView(scene, scene.builder().DerefCast(pointer, modes, type));
+  const uint32_t stride = random.OneOf({0U, 0U, scene[type].size});
+  pointer = scene.builder().DerefCast(pointer, modes, type, stride);
+  if (scene.Sometimes(Feature::kPtrAsArray, 50)) {
+    pointer = scene.builder().DerefPtrAsArray(pointer, ConstantIndex(scene, random.Below(3)));
+  }
+  AddView(scene, pointer);
 }
 
 }  // namespace passdiff::fuzz::generate
