@@ -41,8 +41,8 @@ void Machine::ForEachIndex(LeafPair pair, size_t dimension, const Visit& visit) 
   }
 }
 
-// Visits one member in all elements before the next member. That is the order which splitting and
-// then lowering a copy gives, and volatile stores show it.
+// Visits one member in all elements before the next member, as a copy does that is split and then
+// lowered.
 template <typename Visit>
 void Machine::ForEachLeafPair(LeafPair pair, ir::TypeId destination, ir::TypeId source,
                               const Visit& visit) {
@@ -121,6 +121,9 @@ void Machine::CopyLeaves(const ir::Instruction& in, Place to, Place from, LaneMa
   // With only these lanes active, a read need not keep the others' values.
   const LaneMask others = std::exchange(active_, lanes) & ~lanes;
   std::array<Cell, kMaxValueCells> value;
+  std::array<size_t, kLanes> first_events{};
+  const LaneMask logged = is_reference_ && in.access.Has(ir::Access::kVolatile) ? lanes : 0;
+  for (const unsigned lane : EachLane{logged}) first_events[lane] = record_->events[lane].size();
   ForEachLeafPair({}, to.type, from.type, [&](const LeafPair& pair) {
     const ir::Shape shape = pair.source->shape();
     from.offset = from_start + pair.source_offset;
@@ -129,6 +132,7 @@ void Machine::CopyLeaves(const ir::Instruction& in, Place to, Place from, LaneMa
       Read(from, {shape, pair.source->step, in.source_access}, active_, value.data());
     if (active_ != 0) Write(to, {shape, pair.destination->step, in.access}, active_, value.data());
   });
+  for (const unsigned lane : EachLane{logged}) record_->LeaveUnordered(lane, first_events[lane]);
   active_ |= others;
 }
 

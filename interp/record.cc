@@ -94,23 +94,33 @@ Mismatch AtEvent(const Event& event, unsigned lane) {
 std::optional<Mismatch> CompareEvents(const Record& reference, const Record& after, unsigned lane) {
   const std::vector<Event>& expected = reference.events[lane];
   const std::vector<Event>& actual = after.events[lane];
+  std::vector<Event> sorted;  // What the other run has in the place of the last copy.
+  size_t copy_start = 0;
   for (size_t i = 0; i < expected.size(); ++i) {
     const Event& event = expected[i];
-    if (i == actual.size() || event.is_release != actual[i].is_release ||
-        event.slot != actual[i].slot || event.offset != actual[i].offset) {
-      return AtEvent(event.is_release && i < actual.size() ? actual[i] : event, lane);
+    if (i == actual.size() || event.unordered > actual.size() - i) return AtEvent(event, lane);
+    if (event.unordered != 0) {
+      const std::span stores = std::span(actual).subspan(i, event.unordered);
+      sorted.assign(stores.begin(), stores.end());
+      std::ranges::sort(sorted, {}, &Event::offset);
+      copy_start = i;
+    }
+    const Event& other = i - copy_start < sorted.size() ? sorted[i - copy_start] : actual[i];
+    if (event.is_release != other.is_release || event.slot != other.slot ||
+        event.offset != other.offset) {
+      return AtEvent(event.is_release ? other : event, lane);
     }
     if (event.is_release) {
-      if (const std::optional<Mismatch> mismatch = CompareSnapshots(
-              {reference, event.released, std::span(expected).first(i)},
-              {after, actual[i].released, std::span(actual).first(i)}, 1U << lane)) {
+      if (const std::optional<Mismatch> mismatch =
+              CompareSnapshots({reference, event.released, std::span(expected).first(i)},
+                               {after, other.released, std::span(actual).first(i)}, 1U << lane)) {
         return mismatch;
       }
-    } else if (event.defined && event.value != actual[i].value) {
+    } else if (event.defined && event.value != other.value) {
       const unsigned shift = event.offset % 4 * 8;
       Mismatch mismatch = AtEvent(event, lane);
       mismatch.expected = uint32_t{event.value} << shift;
-      mismatch.actual = uint32_t{actual[i].value} << shift;
+      mismatch.actual = uint32_t{other.value} << shift;
       mismatch.defined = 0xffU << shift;
       return mismatch;
     }
@@ -131,6 +141,13 @@ void Record::Reset(LaneMask lanes) {
   at_exit = {};
   words.clear();
   order.clear();
+}
+
+void Record::LeaveUnordered(unsigned lane, size_t first) {
+  const std::span stores = std::span(events[lane]).subspan(first);
+  if (stores.empty()) return;
+  std::ranges::sort(stores, {}, &Event::offset);
+  stores.front().unordered = stores.size();
 }
 
 Snapshot Record::CloseSnapshot() {

@@ -37,6 +37,8 @@ struct Event {
   uint8_t value = 0;
   ir::Slot slot;
   uint32_t offset = 0;
+  // On the first byte of a volatile copy: how many it has. They may be stored in any order.
+  uint32_t unordered = 0;
   Snapshot released;
 };
 
@@ -62,6 +64,8 @@ struct Record {
   std::vector<Key> order;  // Sorted within each snapshot.
 
   void Reset(LaneMask lanes);
+  // Marks the lane's events from `first` on as the bytes of one copy.
+  void LeaveUnordered(unsigned lane, size_t first);
   // Makes a snapshot of the words that were added since the last one.
   Snapshot CloseSnapshot();
   std::span<const Key> KeysOf(Snapshot snapshot) const {

@@ -35,8 +35,6 @@ class CopySplitter {
 
   void Run(const Places& places, ValueId copy) {
     const Function& old = rewriter_.old();
-    is_volatile_ = old[copy].access.Has(ir::Access::kVolatile) &&
-                   old[old.OperandValue(copy, 0)].modes.HasAny(ir::kCoherentModes);
     for (unsigned i = 0; i < sides_.size(); ++i) {
       ValueId deref = old.OperandValue(copy, i);
       for (; places[deref].wildcard; deref = old.OperandValue(deref, 0)) {
@@ -58,9 +56,9 @@ class CopySplitter {
   void Widen() {
     const ir::Type type = rewriter_.shader().types[rewriter_[sides_[0].end()].type];
     if (type.scalar_count == 0) return;
-    const bool goes_on = is_volatile_ || std::ranges::any_of(sides_, [&](const Side& side) {
-                           return WishAt(side, side.steps.size()) != Descent::kStop;
-                         });
+    const bool goes_on = std::ranges::any_of(sides_, [&](const Side& side) {
+      return WishAt(side, side.steps.size()) != Descent::kStop;
+    });
     if (type.is_leaf() || !goes_on) {
       EmitParts();
       return;
@@ -86,7 +84,7 @@ class CopySplitter {
         bit <<= 1;
       }
     }
-    return is_volatile_ && chosen != 0 ? UINT64_MAX : chosen;
+    return chosen;
   }
 
   void EmitParts() {
@@ -129,7 +127,6 @@ class CopySplitter {
   const DescentPolicy& policy_;
   const CopyPart& part_;
   std::array<Side, 2> sides_;  // The destination and the source.
-  bool is_volatile_ = false;
 };
 
 }  // namespace

@@ -19,8 +19,7 @@ using DescentPolicy = std::function<Descent(VariableId variable, unsigned depth,
 // Gets the two derefs, in the new body, of each smaller copy.
 using CopyPart = std::function<void(ValueId destination, ValueId source)>;
 
-// Breaks up a copy of the old body, which `places` describes. A copy moves one member in all
-// elements before the next member, and the parts of a volatile one keep that order.
+// Breaks up a copy of the old body, which `places` describes.
 void SplitCopy(Rewriter& rewriter, const Places& places, ValueId copy, const DescentPolicy& policy,
                const CopyPart& part);
 // Goes all the way, to each scalar or vector in order.
