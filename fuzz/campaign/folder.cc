@@ -165,7 +165,7 @@ std::string CampaignFolder::SaveFault(std::string_view reason, std::string_view 
 
 std::optional<std::string> CampaignFolder::SaveCorpusEntry(std::string_view bytes) const {
   const std::string name = "corpus/" + HashName(bytes);
-  const std::string file = path_ + "/" + name;
+  std::string file = path_ + "/" + name;
   if (Exists(file)) return std::nullopt;
   Write(name, bytes, ir::Flush::kNo);
   return file;
