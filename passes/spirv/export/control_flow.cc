@@ -109,7 +109,11 @@ void FunctionExporter::LoadPhiVariables(const Join& join) {
 
 void FunctionExporter::Arrive(const Join& join) {
   StartBlock(join.label);
-  if (join.predecessors.empty()) return EndBlock(spv::OpUnreachable);
+  if (join.predecessors.empty()) {
+    // Every block of a continue construct must lead to its last one.
+    const Id last = loops_.empty() ? 0 : loops_.back().last;
+    return last != 0 ? EndBlock(spv::OpBranch, {last}) : EndBlock(spv::OpUnreachable);
+  }
   ValueId phi = join.first;
   for (const Id merged : MergeSources(join)) {
     values_[phi].id = merged;
