@@ -36,7 +36,8 @@ std::string WithoutParticulars(std::string_view message) {
 std::string SiteOfError(std::string_view message) {
   const std::string line = WithoutParticulars(message);
   const auto has = [&](std::string_view text) { return line.find(text) != line.npos; };
-  const bool is_mismatch = (has("type") || has("Type")) && (has("match") || has("Expected"));
+  const bool is_mismatch =
+      (has("type") || has("Type")) && (has("match") || has("same") || has("Expected"));
   return "spirv-val: " + (is_mismatch ? "an operand has the wrong type" : line);
 }
 
