@@ -18,6 +18,7 @@ passdiff_library(
         "patch.h",
         "sweep.h",
         "type_change.h",
+        "strides.h",
         "values.h",
     ],
     deps = [

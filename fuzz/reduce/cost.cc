@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "fuzz/reduce/strides.h"
 #include "ir/bits.h"
 #include "passes/pipeline.h"
 
@@ -107,6 +108,7 @@ void AddInstruction(const ir::Shader& shader, const ir::Function& function, ir::
   if (!IsDeref(in.op)) cost.types += in.shape.components + (in.shape.bits != 32 ? 1 : 0);
   cost.details += in.access.size() + in.source_access.size() + in.modes.size() +
                   (in.align_mul != 0 ? 1 : 0) + (in.stride != 0 ? 1 : 0);
+  cost.details += IsStridelessStep(function, id) ? 2 : 0;
   if (in.op == Op::kAtomic || in.op == Op::kBarrier) cost.details += in.index;
   if (in.op == Op::kStore) {
     const unsigned components = function[function.OperandValue(id, 1)].shape.components;

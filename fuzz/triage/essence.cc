@@ -16,8 +16,8 @@ std::vector<size_t> Group(Members... members) {
 
 const std::vector<std::vector<size_t>>& Alternatives() {
   static const std::vector<std::vector<size_t>> kAlternatives = {
-      Group(kDynamicIndex, kEscapingPointer, kAlignedCast, kChainedStep, kPointerInitializer,
-            kAliased, Op::kDerefCast, Op::kDerefPtrAsArray),
+      Group(kDynamicIndex, kEscapingPointer, kAlignedCast, kChainedStep, kStridelessStep,
+            kPointerInitializer, kAliased, Op::kDerefCast, Op::kDerefPtrAsArray),
       Group(kMaskedStore, kComponentDeref),
       Group(Op::kCopy, kAggregateCopy, kCopyWithinVariable, Op::kDerefWildcard),
       Group(kPrivate, kInput, kOutput, kConstantMemory),

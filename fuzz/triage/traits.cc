@@ -7,6 +7,7 @@
 
 #include "fuzz/reduce/constructs.h"
 #include "fuzz/reduce/draft.h"
+#include "fuzz/reduce/strides.h"
 #include "ir/bits.h"
 #include "ir/deref.h"
 #include "ir/edit.h"
@@ -30,6 +31,7 @@ constexpr std::array<std::string_view, TraitOf(kCount)> kNames = {"dynamic_index
                                                                   "escaping_pointer",
                                                                   "aligned_cast",
                                                                   "chained_step",
+                                                                  "strideless_step",
                                                                   "buffer_read",
                                                                   "private",
                                                                   "input",
@@ -146,6 +148,7 @@ void AddOwnTraits(Traits& traits, const ir::TypeTable& types, const Place& place
       return Add(traits, kComponentDeref, parent.is_leaf());
     }
     case Op::kDerefPtrAsArray:
+      Add(traits, kStridelessStep, IsStridelessStep(function, place.id));
       return Add(traits, kChainedStep, function[place.operand(0)].op == Op::kDerefPtrAsArray);
     case Op::kDerefCast:
       Add(traits, kAlignedCast, place.in.align_mul != 0);

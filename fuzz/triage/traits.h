@@ -27,6 +27,7 @@ enum class Trait : uint8_t {
   kEscapingPointer,
   kAlignedCast,
   kChainedStep,  // Pointer-as-array on pointer-as-array.
+  kStridelessStep,
   kBufferRead,
   // Of variables.
   kPrivate,
