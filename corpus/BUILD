@@ -36,6 +36,9 @@ passdiff_test(
     data = [
         ":known_cases",
         ":regressions_cases",
+    ] + glob(["seeds/**"]),
+    deps = [
+        "//fuzz/triage:corpus",
+        "//ir:case_file",
     ],
-    deps = ["//fuzz/triage:corpus"],
 )

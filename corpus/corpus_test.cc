@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "fuzz/triage/promote.h"
+#include "ir/case_file.h"
 
 namespace passdiff::fuzz {
 namespace {
@@ -38,6 +39,16 @@ using Known = testing::TestWithParam<std::string>;
 TEST_P(Known, StillFails) { Expect(GetParam(), Shelf::kKnown); }
 INSTANTIATE_TEST_SUITE_P(Corpus, Known, testing::ValuesIn(FilesOf(Shelf::kKnown)), TestName);
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Known);
+
+TEST(Corpus, EverySeedOpens) {
+  size_t count = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator("corpus/seeds")) {
+    if (entry.is_directory()) continue;
+    EXPECT_FALSE(ir::ReadCase(entry.path()).pipeline.empty()) << entry.path();
+    ++count;
+  }
+  EXPECT_GT(count, 0);
+}
 
 TEST(Corpus, BuildsInEveryKnownEntryAndTheCausesThatTheyName) {
   const std::vector<Entry> entries = ReadKnownEntries({});
