@@ -8,8 +8,9 @@ namespace {
 
 using nlohmann::json;
 
-const std::string kSmall = " --size 30 --seed 1 --jobs 2";
-const std::string kRandom = kSmall + " --engine random";
+const std::string kAnyEngine = " --size 30 --seed 1 --jobs 2";
+const std::string kGuided = kAnyEngine + " --engine libfuzzer";
+const std::string kRandom = kAnyEngine + " --engine random";
 // Waits until the log of a run in the background names a saved case.
 const std::string kAwaitFinding = "until grep -q 'findings/.*sir' log; do sleep 0.05; done; ";
 
@@ -25,7 +26,7 @@ class EngineTest : public ProgramTest, public testing::WithParamInterface<std::s
 
 TEST_P(EngineTest, RunsExactlyItsCasesPastCrashes) {
   const json run =
-      Expect(1, "fuzz faulty:segfault builtin:dce --cases 300 --engine " + GetParam() + kSmall);
+      Expect(1, "fuzz faulty:segfault builtin:dce --cases 300 --engine " + GetParam() + kAnyEngine);
   EXPECT_EQ(run["cases"], 300);
   EXPECT_GT(run["restarts"], 0);
   EXPECT_GT(run["passes"]["builtin:dce"]["changed"], 0);
@@ -98,7 +99,7 @@ TEST_F(CampaignTest, AnOldFindingBecomesKnownAlsoUnderAnotherId) {
 }
 
 TEST_F(CampaignTest, ResumingMarksFindingsAndMinimisesTheCorpus) {
-  const std::string fuzz = "fuzz faulty:miscompile --out out" + kSmall;
+  const std::string fuzz = "fuzz faulty:miscompile --out out" + kGuided;
   const json first = Expect(1, fuzz + " --fail-fast --time 10m");
   const json open = Expect(1, fuzz + " --cases 1");
   EXPECT_GE(IdsOf(open).count(*IdsOf(first).begin()), 1);
@@ -114,8 +115,8 @@ TEST_F(CampaignTest, ResumingMarksFindingsAndMinimisesTheCorpus) {
 
   const auto count_files = [&] { return std::stoi(Shell("ls out/corpus | wc -l").out); };
   for (const char* seed : {"2", "3"}) {
-    Shell("\"$P\" fuzz builtin:dce --cases 100 --size 30 --out other" + std::string(seed) +
-          " --seed " + seed + "; cp other*/corpus/* out/corpus");
+    Shell("\"$P\" fuzz builtin:dce --engine libfuzzer --cases 100 --size 30 --out other" +
+          std::string(seed) + " --seed " + seed + "; cp other*/corpus/* out/corpus");
   }
   const int before = count_files();
   Passdiff("fuzz builtin:dce --out out --cases 1");
@@ -124,7 +125,7 @@ TEST_F(CampaignTest, ResumingMarksFindingsAndMinimisesTheCorpus) {
 
 TEST_F(CampaignTest, ASecondRunIsRefusedAndSigtermEndsWithAReport) {
   const Outcome outcome =
-      Shell(": >log; \"$P\" fuzz faulty:assert --time 10m --out out" + kSmall + " >log 2>&1 & " +
+      Shell(": >log; \"$P\" fuzz faulty:assert --time 10m --out out" + kGuided + " >log 2>&1 & " +
             kAwaitFinding + "\"$P\" fuzz builtin:dce --out out; echo $?; kill $!; wait $!");
   EXPECT_EQ(outcome.out, "2\n");
   EXPECT_TRUE(Contains(outcome.err, "another run"));
@@ -158,7 +159,7 @@ TEST_F(CampaignTest, KeepsSpeedAndMemoryOverTime) {
 // `cat` returns only once every process of the run has let go of the pipe.
 TEST_F(CampaignTest, AKilledRunLeavesItsFindingsAndNoProcess) {
   Shell("mkfifo pipe; : >log; cat pipe >log & \"$P\" fuzz faulty:assert --time 10m --out out" +
-        kSmall + " >pipe 2>&1 & " + kAwaitFinding + "kill -9 $!; wait");
+        kGuided + " >pipe 2>&1 & " + kAwaitFinding + "kill -9 $!; wait");
   const json report = Expect(0, "report out");
   ASSERT_EQ(report["findings"].size(), 1);
   EXPECT_EQ(IdsOf(Expect(1, "fuzz faulty:assert --cases 1 --out out")), IdsOf(report));

@@ -14,7 +14,7 @@ array=$(
 #!/bin/bash
 shard=shard-$SLURM_ARRAY_TASK_ID
 [[ ! -d campaign ]] || "$PASSDIFF" merge campaign --out "$shard" >/dev/null
-exec "$PASSDIFF" fuzz "$@" --jobs "$SLURM_CPUS_ON_NODE" --out "$shard" \
+exec "$PASSDIFF" fuzz "$@" --engine libfuzzer --jobs "$SLURM_CPUS_ON_NODE" --out "$shard" \
   --shard "$SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_COUNT"
 JOB
 )

@@ -160,6 +160,10 @@ class TestWriter {
 
   void NeedEvaluator() {
     out_.Need("evaluator");
+    const auto is_volatile_copy = [](const ir::Instruction& in) {
+      return in.op == Op::kCopy && in.access.Has(ir::Access::kVolatile);
+    };
+    out_.Need(AnyInstruction(case_.shader, is_volatile_copy) ? "volatile copy" : "ordered stores");
     for (const EvaluatorPart& part : kEvaluatorParts) {
       const auto is_part = [&](const ir::Instruction& in) {
         return in.op >= part.first && in.op <= part.last;

@@ -5,8 +5,9 @@
 namespace passdiff::fuzz {
 
 bool Corpus::Offer(std::string_view bytes) {
-  return coverage_.Add() && bytes.size() <= kMaxEngineBytes &&
-         entries_.Append(Pack({bytes, SaveCounters()}));
+  if (!coverage_.Add()) return false;
+  if (bytes.size() <= kMaxEngineBytes) entries_.Append(Pack({bytes, SaveCounters()}));
+  return true;
 }
 
 std::optional<CorpusEntry> Corpus::operator[](size_t index) const {

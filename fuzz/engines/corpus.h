@@ -17,7 +17,7 @@ struct CorpusEntry {
 
 class Corpus {
  public:
-  // Takes the case that has just set the counters, if they hold anything new and there is room.
+  // Whether the counters hold anything new. If so, it takes their case as long as there is room.
   bool Offer(std::string_view bytes);
   // Nothing past the end.
   std::optional<CorpusEntry> operator[](size_t index) const;

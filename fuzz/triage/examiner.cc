@@ -97,11 +97,10 @@ Examination Examiner::AgainstBaseline(const ir::Case& test_case, const Report& r
   const bool promising = !is_old && !old.failed() && likely == nullptr;
   const bool is_first =
       causes.empty() && (is_old || promising) && CausesOf(family, {kUnconfirmed}).empty();
-  const Effort effort = promising || LooksReduced(test_case) || (!is_old && causes.empty())
-                            ? Effort::kUnexplained
-                            : Effort::kAudit;
-  if (!is_first &&
-      ((likely != nullptr && FamilyIsCause(report.kind)) || !ledger_.CanAfford(family, effort))) {
+  const Effort effort =
+      promising || (!is_old && causes.empty()) ? Effort::kUnexplained : Effort::kAudit;
+  const bool has_time = LooksReduced(test_case) || ledger_.CanAfford(family, effort);
+  if (!is_first && ((likely != nullptr && FamilyIsCause(report.kind)) || !has_time)) {
     return {.id = likely != nullptr ? likely->id : ""};
   }
 
@@ -136,8 +135,8 @@ Examination Examiner::AgainstKnown(ir::Case test_case, Report report, bool is_al
     const std::optional<Cause> cause = Attribute(test_case, report, causes);
     if (cause && !ledger_.CanAfford(family, Effort::kAudit)) return FileUnder(*cause);
   }
-  const bool is_first = ledger_.CausesIn(family).empty();
-  if (!is_first && !ledger_.CanAfford(family, Effort::kUnexplained)) return {};
+  const bool is_due = ledger_.CausesIn(family).empty() || LooksReduced(test_case);
+  if (!is_due && !ledger_.CanAfford(family, Effort::kUnexplained)) return {};
   std::optional<Reduced> reduced = ReduceInTime(test_case);
   return reduced ? File(std::move(*reduced), kNew) : FileUnconfirmed(test_case, report);
 }
@@ -236,10 +235,13 @@ Examination Examiner::File(Reduced reduced, FindingStatus status) {
   const auto kin = std::ranges::find_if(others, [&](const Cause& other) {
     return other.status == status && SameFinding(other.signature, signature);
   });
+  const auto has_its_id = [&](const Cause& other) {
+    return other.status == kKnown && other.id == cause.id;
+  };
   if (kin != others.end()) {
     cause.id = kin->id;
-  } else if (std::ranges::count(others, cause.id, &Cause::id) != 0) {
-    // An old and a new bug can look alike.
+  } else if (status == kPreexisting || std::ranges::any_of(others, has_its_id)) {
+    // An old and a new bug can look alike, and which comes first must not decide their ids.
     cause.id += fmt::format("-{}", ir::NameOf(status));
   }
   ledger_.Add(cause);

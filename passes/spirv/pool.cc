@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <csignal>
 #include <cstdint>
 #include <cstdlib>
 #include <new>
@@ -41,6 +42,12 @@ constinit std::array<uint8_t, kPageCount> granules_of_page{};
 constinit std::atomic<size_t> pages_taken = 0;
 constinit thread_local std::array<FreeBlock*, kLargest / kGranule + 1> free_lists{};
 
+// A guard takes a signal, unlike a call of abort, to mean that the process must be replaced.
+void ReportDamage() {
+  free_lists = {};
+  std::raise(SIGABRT);
+}
+
 [[gnu::noinline]] FreeBlock* TakePage(size_t granules) {
   const size_t page = pages_taken++;
   if (page >= kPageCount) return nullptr;
@@ -58,7 +65,7 @@ void* Allocate(size_t size) {
     const size_t granules = (size + kGranule - 1) / kGranule;
     FreeBlock*& list = free_lists[granules];
     if (FreeBlock* block = list != nullptr ? list : TakePage(granules)) {
-      if (block->mark != kFreeMark) std::abort();  // It was written after its delete.
+      if (block->mark != kFreeMark) ReportDamage();  // It was written after its delete.
       list = block->next;
       block->mark = 0;
       return block;
@@ -73,7 +80,7 @@ void Free(void* pointer) {
   const uintptr_t offset =
       reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(pages.data());
   if (offset >= pages.size()) return std::free(pointer);
-  if (static_cast<FreeBlock*>(pointer)->mark == kFreeMark) std::abort();
+  if (static_cast<FreeBlock*>(pointer)->mark == kFreeMark) ReportDamage();
   FreeBlock*& list = free_lists[granules_of_page[offset / kPageSize]];
   list = new (pointer) FreeBlock{list, kFreeMark};
 }
