@@ -2,6 +2,7 @@
 # Usage: docs/ci/slurm.sh PROGRAM DIR SHARDS [FUZZ_ARGUMENT...]
 # Submits a job array that fuzzes into DIR/shard-I, and a job that merges those into DIR/campaign.
 # PROGRAM is a passdiff that tools/package has installed. The nodes must share it and DIR.
+# With `--engine libfuzzer`, each night builds on the corpus of those before.
 
 set -euo pipefail
 mkdir -p "$2"
@@ -14,7 +15,7 @@ array=$(
 #!/bin/bash
 shard=shard-$SLURM_ARRAY_TASK_ID
 [[ ! -d campaign ]] || "$PASSDIFF" merge campaign --out "$shard" >/dev/null
-exec "$PASSDIFF" fuzz "$@" --engine libfuzzer --jobs "$SLURM_CPUS_ON_NODE" --out "$shard" \
+exec "$PASSDIFF" fuzz "$@" --jobs "$SLURM_CPUS_ON_NODE" --out "$shard" \
   --shard "$SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_COUNT"
 JOB
 )
