@@ -123,7 +123,8 @@ void SimplifyScalars(Draft& draft) {
     if (draft.Take()) ChangeTypes(draft, {.scalar = scalar});
   }
   for (const unsigned bits : {1, 8, 16, 64}) {
-    if (!draft.Take()) continue;
+    // A kernel's pointers narrow only with its stage: passes build theirs at the stage's width.
+    if (bits == draft.shader().pointer_bits() || !draft.Take()) continue;
     ChangeWidth(draft, bits);
     ChangeTypes(draft, {.scalar_bits = bits, .layout = TypeChange::Layout::kTight});
   }
