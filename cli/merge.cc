@@ -1,8 +1,9 @@
 // `merge`: joins campaigns, such as the shards of one run.
+#include "fuzz/campaign/merge.h"
+
 #include "cli/commands.h"
 #include "cli/report.h"
 #include "fuzz/campaign/folder.h"
-#include "fuzz/campaign/merge.h"
 
 namespace passdiff::cli {
 namespace {

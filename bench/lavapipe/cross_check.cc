@@ -203,7 +203,7 @@ Opinion CrossCheck(Device& device, const ir::Case& test_case, Words module) {
 
 Opinion CrossCheck(Device& device, const ir::Case& test_case) {
   try {
-    const Opinion opinion = CrossCheck(
+    Opinion opinion = CrossCheck(
         device, test_case, passes::spirv::Export(test_case.shader, test_case.spirv.idioms));
     if (opinion.kind != Opinion::Kind::kDisagrees) return opinion;
     for (const Deviation& deviation : Deviations()) {
