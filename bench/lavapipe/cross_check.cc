@@ -203,8 +203,8 @@ Opinion CrossCheck(Device& device, const ir::Case& test_case, Words module) {
 
 Opinion CrossCheck(Device& device, const ir::Case& test_case) {
   try {
-    Opinion opinion = CrossCheck(
-        device, test_case, passes::spirv::Export(test_case.shader, test_case.spirv.idioms));
+    Opinion opinion = CrossCheck(device, test_case,
+                                 passes::spirv::Export(test_case.shader, test_case.spirv.idioms));
     if (opinion.kind != Opinion::Kind::kDisagrees) return opinion;
     for (const Deviation& deviation : Deviations()) {
       if (auto traced = Trace(device, test_case, {&deviation, 1}, deviation.name)) return *traced;
