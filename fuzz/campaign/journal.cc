@@ -77,6 +77,10 @@ void Journal::Update() {
 }
 
 void Journal::Save() {
+  // The random engine takes in no entries, so only those that are still to be saved are needed.
+  if (state_.options.engine == Engine::kRandom) {
+    state_.corpus.Discard(SavesCorpus() ? saved_entries_ : state_.corpus.size());
+  }
   MeasureMemory();
   TryWrite([&] { folder_.SaveRuns(record_.runs); });
 }
@@ -220,9 +224,11 @@ void Journal::AddSample() {
   memory_readings_ = 0;
 }
 
+// What room there is on a disk that has been full is for findings.
+bool Journal::SavesCorpus() const { return state_.options.saves_corpus && !has_write_error_; }
+
 void Journal::SaveCorpus(double seconds) {
-  // What room there is on a disk that has been full is for findings.
-  if (!state_.options.saves_corpus || has_write_error_) return;
+  if (!SavesCorpus()) return;
   const double deadline = WallSeconds() + seconds;
   TryWrite([&] {
     for (; saved_entries_ < state_.corpus.size() && WallSeconds() < deadline; ++saved_entries_) {

@@ -40,6 +40,7 @@ class Journal {
   void GatherCounts();
   void MeasureMemory();
   void AddSample();
+  bool SavesCorpus() const;
   void SaveCorpus(double seconds);
   // False if it failed. A full disk is an error of the run, but does not end it.
   bool TryWrite(const std::function<void()>& write);

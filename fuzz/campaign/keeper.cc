@@ -21,7 +21,9 @@ constexpr double kStuckSecondsPerInstruction = 0.01;
 // How long a runner may go on once the run is stopping. A finding is worth a longer wait.
 constexpr double kCheckingGraceSeconds = 0.25;
 constexpr double kTriagingGraceSeconds = 10;
-// Each jump out of a failing pass leaks.
+// A runner keeps the storage of its largest case, and each jump out of a failing pass leaks. A fresh
+// one costs a few milliseconds.
+constexpr double kLifeCpuSeconds = 2;
 constexpr size_t kMaxGrowthBytes = 160 << 20;
 constexpr unsigned kMaxIdleDeaths = 20;
 
@@ -39,7 +41,7 @@ class Keeper final : public Harness {
   }
 
   bool ForkRunner() override {
-    job_.over_memory = false;
+    job_.is_worn = false;
     const pid_t runner = ForkBound();
     if (runner == 0) {
       runner_.emplace(state_, number_).CatchUp();
@@ -48,7 +50,7 @@ class Keeper final : public Harness {
     Watch(runner);
     job_.runner_cpu_seconds = 0;
     PublishCpu();
-    job_.totals.restarts += running();
+    job_.totals.restarts += running() && !job_.is_worn;
     return false;
   }
 
@@ -74,7 +76,8 @@ class Keeper final : public Harness {
       if (AwaitSignal({SIGCHLD}, kTickSeconds) != 0) continue;
       PublishCpu();
       job_.runner_cpu_seconds = CpuSeconds(runner);
-      job_.over_memory = ResidentBytes(runner) > ResidentBytes(getpid()) + kMaxGrowthBytes;
+      job_.is_worn = job_.runner_cpu_seconds > kLifeCpuSeconds ||
+                     ResidentBytes(runner) > ResidentBytes(getpid()) + kMaxGrowthBytes;
       const bool has_moved = std::exchange(heartbeat, job_.heartbeat) != job_.heartbeat;
       still_seconds = has_moved ? 0 : still_seconds + kTickSeconds;
       if (state_.stopping()) stopping_seconds += kTickSeconds;

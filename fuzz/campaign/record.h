@@ -29,7 +29,7 @@ struct Totals {
   uint64_t unsupported = 0;
   uint64_t unmet = 0;
   uint64_t replayed = 0;    // Files of earlier runs. They are not among the cases.
-  uint64_t restarts = 0;    // Of a worker: after a crash, or at its memory limit.
+  uint64_t restarts = 0;    // Of a worker, after a crash.
   uint64_t unrepeated = 0;  // Deaths of a worker that did not repeat in a fresh one.
   uint64_t abandoned = 0;   // Cases that were still running when time was up.
   uint64_t put_aside = 0;   // Failures that triage took for repeats, without reducing them.

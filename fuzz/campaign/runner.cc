@@ -107,7 +107,7 @@ void Runner::Enter(Phase phase) {
 }
 
 void Runner::ExitIfDue() const {
-  if (state_.stopping() || job_.over_memory) _exit(0);
+  if (state_.stopping() || job_.is_worn) _exit(0);
 }
 
 uint64_t Runner::ClaimCase() {

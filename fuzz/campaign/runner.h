@@ -1,5 +1,5 @@
 // The process of a job that makes and checks cases. It exits when the run stops, when the cases run
-// out, and when its memory is spoilt or too large.
+// out, when its memory is spoilt, and when its keeper asks it to.
 #pragma once
 
 #include <cstdint>

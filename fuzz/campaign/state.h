@@ -40,7 +40,7 @@ struct Job {
 
   std::atomic<Phase> phase;
   std::atomic<uint64_t> heartbeat;  // Changes with each phase.
-  std::atomic<bool> over_memory;
+  std::atomic<bool> is_worn;        // The runner is to make way for a fresh one.
   std::atomic<bool> out_of_cases;
   Recipe recipe;
   unsigned deaths;  // Over the current case.

@@ -22,6 +22,8 @@ class Corpus {
   // Nothing past the end.
   std::optional<CorpusEntry> operator[](size_t index) const;
   size_t size() const { return entries_.size(); }
+  // Frees the first `count` entries, which no process may read again.
+  void Discard(size_t count) { entries_.Discard(count); }
 
   Coverage& coverage() { return coverage_; }
 

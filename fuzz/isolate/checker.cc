@@ -13,8 +13,8 @@
 namespace passdiff::fuzz {
 namespace {
 
-// A jump out of a failing pass leaks a few KB.
-constexpr uint32_t kChecksPerServer = 20'000;
+// A server keeps the storage of its largest case, and a jump out of a failing pass leaks a few KB.
+constexpr uint32_t kChecksPerServer = 2'000;
 
 // A reply's fields. A change to these, or to the structs that they hold, needs a new version of
 // the frames in service.cc.

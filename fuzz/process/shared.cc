@@ -1,7 +1,9 @@
 #include "fuzz/process/shared.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -42,6 +44,16 @@ size_t SharedLog::size() const {
   size_t count = header_->at_least;
   while (!(*this)[count].empty()) ++count;
   return count;
+}
+
+void SharedLog::Discard(size_t count) {
+  size_t total = 0;
+  size_t end = 0;
+  for (const uint64_t record : records_.span().first(count)) {
+    total += record & UINT32_MAX;
+    end = std::max(end, (record >> 32) + (record & UINT32_MAX));
+  }
+  if (total == end) madvise(&bytes_[0], end - end % getpagesize(), MADV_REMOVE);
 }
 
 SharedCounts::Cell* SharedCounts::Find(uint64_t key) const {

@@ -42,6 +42,9 @@ class SharedLog {
   // Empty past the end.
   std::string_view operator[](size_t index) const;
   size_t size() const;
+  // Frees the memory of the first `count` records, which no process may read again. It does
+  // nothing while a later record lies among them.
+  void Discard(size_t count);
 
  private:
   struct Header {

@@ -117,7 +117,7 @@ std::string DescribeRun(const RunRecord& run) {
   };
   add("Earlier cases replayed", run.totals.replayed);
   add("Failures taken for repeats", run.totals.put_aside);
-  add("Workers replaced", run.totals.restarts);
+  add("Workers replaced after a crash", run.totals.restarts);
   add("Deaths of a worker that did not repeat", run.totals.unrepeated);
   add("Cases cut off at the end", run.totals.abandoned);
   return text;

@@ -38,8 +38,7 @@ Report CheckIfPossible(Checker& checker, const ir::Case& test_case,
 }
 
 // An entry is never reduced again here: in a build with a new bug, it would slip into that one.
-std::vector<Signature> SignaturesOf(const Entry& entry, const Report& report) {
-  const Signature own = SignatureOf(entry.test_case, report);
+std::vector<Signature> SignaturesOf(const Entry& entry, const Signature& own) {
   std::vector<Signature> signatures;
   for (const Traits& traits : entry.StatedTraits()) {
     signatures.push_back({own.family, own.group, traits});
@@ -68,6 +67,11 @@ const Cause* FindPossibleCause(std::span<const Cause> causes, const Traits& trai
     return cause.status != kUnconfirmed && (cause.signature.traits & ~traits).none();
   });
   return found == causes.end() ? nullptr : &*found;
+}
+
+bool HasTimeFor(const Ledger& ledger, const ir::Case& test_case, uint64_t family, Effort effort) {
+  // A finding that is replayed must get its status, and takes little time.
+  return LooksReduced(test_case) || ledger.CanAfford(family, effort);
 }
 
 Examination Examiner::Examine(ir::Case test_case, Report report, bool is_alone) {
@@ -99,7 +103,7 @@ Examination Examiner::AgainstBaseline(const ir::Case& test_case, const Report& r
       causes.empty() && (is_old || promising) && CausesOf(family, {kUnconfirmed}).empty();
   const Effort effort =
       promising || (!is_old && causes.empty()) ? Effort::kUnexplained : Effort::kAudit;
-  const bool has_time = LooksReduced(test_case) || ledger_.CanAfford(family, effort);
+  const bool has_time = HasTimeFor(ledger_, test_case, family, effort);
   if (!is_first && ((likely != nullptr && FamilyIsCause(report.kind)) || !has_time)) {
     return {.id = likely != nullptr ? likely->id : ""};
   }
@@ -135,8 +139,8 @@ Examination Examiner::AgainstKnown(ir::Case test_case, Report report, bool is_al
     const std::optional<Cause> cause = Attribute(test_case, report, causes);
     if (cause && !ledger_.CanAfford(family, Effort::kAudit)) return FileUnder(*cause);
   }
-  const bool is_due = ledger_.CausesIn(family).empty() || LooksReduced(test_case);
-  if (!is_due && !ledger_.CanAfford(family, Effort::kUnexplained)) return {};
+  const bool is_first = ledger_.CausesIn(family).empty();
+  if (!is_first && !HasTimeFor(ledger_, test_case, family, Effort::kUnexplained)) return {};
   std::optional<Reduced> reduced = ReduceInTime(test_case);
   return reduced ? File(std::move(*reduced), kNew) : FileUnconfirmed(test_case, report);
 }
@@ -152,10 +156,11 @@ void Examiner::LoadKnown(const std::string& pass) {
     if (std::ranges::count(entry.test_case.pipeline, pass, &ir::PassCall::name) == 0) continue;
     Report report = CheckIfPossible(checker_, entry.test_case);
     if (report.pass != pass || !entry.IsShownBy(report)) continue;
+    const Signature own = SignatureOf(entry.test_case, report);
     // The id is that of the finding that the entry came from, unless an earlier entry has it.
-    std::string id = IdOf(report, SignatureOf(entry.test_case, report));
+    std::string id = IdOf(report, own);
     if (!ids.insert(id).second) id += fmt::format("-{:04x}", ir::Mix(0, entry.name) >> 48);
-    for (const Signature& signature : SignaturesOf(entry, report)) {
+    for (const Signature& signature : SignaturesOf(entry, own)) {
       loaded.emplace_back(&entry, Cause{signature, kKnown, id, entry.name});
     }
   }

@@ -16,6 +16,8 @@ namespace passdiff::fuzz {
 // The first cause that a case with these traits may have, if there is any.
 const Cause* FindPossibleCause(std::span<const Cause> causes, const Traits& traits);
 
+bool HasTimeFor(const Ledger& ledger, const ir::Case& test_case, uint64_t family, Effort effort);
+
 class Examiner {
  public:
   // `baseline` may be null.

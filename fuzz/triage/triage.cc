@@ -137,12 +137,10 @@ struct Triage::State {
         is_announced(*possible)) {
       return Examination{.id = possible->id};
     }
-    // A finding that is replayed must get its status, and takes little time.
-    if (LooksReduced(test_case)) return std::nullopt;
     // Asking the baseline is all that finds a new bug, so that comes before any other effort.
-    const bool is_urgent = has_baseline || possible == nullptr;
-    if (ledger.CanAfford(family, is_urgent ? Effort::kUnexplained : Effort::kProbe))
-      return std::nullopt;
+    const Effort effort =
+        has_baseline || possible == nullptr ? Effort::kUnexplained : Effort::kProbe;
+    if (HasTimeFor(ledger, test_case, family, effort)) return std::nullopt;
     return Examination{};
   }
 
