@@ -20,15 +20,19 @@ Enum ReadName(const Json& json) {
   return *value;
 }
 
+// The library copies a value by recursion, and casts any number to the type that is asked for.
+bool RequireSane(int depth, Json::parse_event_t /*event*/, const Json& value) {
+  if (depth > 16) throw std::runtime_error("nested too deeply");
+  if (value.is_number() && !value.is_number_unsigned() && (value <= -1 || value > UINT32_MAX)) {
+    throw std::runtime_error(value.dump() + " is neither a count nor a time");
+  }
+  return true;
+}
+
 template <typename Read>
 auto ReadDocument(std::string_view text, std::string_view file, Read read) {
-  // The library copies a value by recursion, so depth is refused first.
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > 16) throw std::runtime_error("nested too deeply");
-    return true;
-  };
   try {
-    const Json json = Json::parse(text, limit_depth);
+    const Json json = Json::parse(text, RequireSane);
     if (const auto format = json.at("format").get<uint64_t>(); format > kCampaignFormat) {
       throw NewerFormatError(
           fmt::format("{}: campaign format version {} is newer than this passdiff's, which is {}",
@@ -86,16 +90,6 @@ Json WriteRun(const RunRecord& run) {
   return json;
 }
 
-// The time and the memory are optional.
-Sample ReadSample(const Json& json) {
-  Sample sample = {json.at(0), json.at(1), json.at(2), json.at(3)};
-  if (json.size() > 4) {
-    json.at(4).get_to(sample.wall_seconds);
-    json.at(5).get_to(sample.memory_bytes);
-  }
-  return sample;
-}
-
 RunRecord ReadRun(const Json& json) {
   RunRecord run;
   ReadCounts(json, kTallyFields, run.tally);
@@ -103,7 +97,7 @@ RunRecord ReadRun(const Json& json) {
   json.at("id").get_to(run.id);
   json.at("cpu_seconds").get_to(run.cpu_seconds);
   json.at("triage_seconds").get_to(run.triage_seconds);
-  run.interrupted = json.value("interrupted", false);
+  json.at("interrupted").get_to(run.interrupted);
   json.at("engine").get_to(run.engine);
   json.at("seed").get_to(run.seed);
   json.at("compilers").get_to(run.compilers);
@@ -115,8 +109,8 @@ RunRecord ReadRun(const Json& json) {
     run.reasons.push_back({ReadName<Verdict>(reason.at("verdict")), reason.at("reason"),
                            reason.at("cases"), reason.at("file")});
   }
-  for (const Json& sample : json.at("timeline")) {
-    run.timeline.push_back(ReadSample(sample));
+  for (const Json& at : json.at("timeline")) {
+    run.timeline.push_back({at.at(0), at.at(1), at.at(2), at.at(3), at.at(4), at.at(5)});
   }
   return run;
 }
