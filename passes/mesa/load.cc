@@ -229,7 +229,13 @@ void Loader::AddDeref(ValueId id) {
   nir_deref_instr* deref = nir_deref_instr_create(nir_, DerefType(in.op));
   deref->modes = ToNir(in.modes);
   deref->type = declarations_[in.type];
-  if (in.op == Op::kDerefVar) deref->var = declarations_[in.variable()];
+  if (in.op == Op::kDerefVar) {
+    // The validator lets it pass, but a pass builds its own derefs as wide as the stage's.
+    if (in.shape.bits != shader_->pointer_bits()) {
+      Unsupported("a deref of a variable in another width than the stage's");
+    }
+    deref->var = declarations_[in.variable()];
+  }
   if (in.operand_count > 0) deref->parent = Source(id, 0);
   if (in.operand_count > 1) deref->arr.index = Source(id, 1);
   if (in.op == Op::kDerefStruct) deref->strct.index = in.index;
