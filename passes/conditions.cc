@@ -68,6 +68,26 @@ bool LetsPointerEscape(const ir::Function& function, ir::Modes modes) {
   return false;
 }
 
+std::vector<ir::FunctionId> SoleUsersOfPrivates(const ir::Shader& shader) {
+  struct Users {
+    ir::FunctionId last;
+    unsigned count = 0;
+  };
+  ir::IdVector<ir::VariableId, Users> users(shader.variables.size());
+  for (const ir::FunctionId id : shader.functions.ids()) {
+    for (const ir::Instruction& in : shader.functions[id].body) {
+      if (in.op != Op::kDerefVar || !in.modes.Has(ir::Mode::kPrivate)) continue;
+      Users& entry = users[in.variable()];
+      if (entry.last != id) entry = {id, entry.count + 1};
+    }
+  }
+  std::vector<ir::FunctionId> sole;
+  for (const Users& entry : users) {
+    if (entry.count == 1) sole.push_back(entry.last);
+  }
+  return sole;
+}
+
 ir::IdVector<ir::FunctionId, bool> FindRepeatedFunctions(const ir::Shader& shader) {
   ir::IdVector<ir::FunctionId, bool> reached(shader.functions.size());
   ir::IdVector<ir::FunctionId, bool> repeated(shader.functions.size());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <vector>
 
 #include "ir/shader.h"
 
@@ -41,6 +42,9 @@ bool HasLoadOrStore(const ir::Shader& shader, ir::Modes modes);
 // Whether the function lets a pointer with one of the modes become a plain value, which another
 // function could get: it passes, stores, selects or merges it.
 bool LetsPointerEscape(const ir::Function& function, ir::Modes modes);
+
+// For each private variable that only one function uses, that function.
+std::vector<ir::FunctionId> SoleUsersOfPrivates(const ir::Shader& shader);
 
 // Which functions may run more than once in an invocation.
 ir::IdVector<ir::FunctionId, bool> FindRepeatedFunctions(const ir::Shader& shader);

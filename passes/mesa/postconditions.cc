@@ -49,23 +49,19 @@ bool IsVisibleUniform(const Variable& variable) {
                                        {ir::Qualifier::kHidden, ir::Qualifier::kReadOnly}));
 }
 
-// Whether something other than a load, store, copy or atomic may use the variable.
-bool HasComplexUse(const Shader& shader, ir::VariableId variable) {
-  return AnyInstruction(shader, [&](const Function& function, ValueId id) {
-    unsigned position = 0;
-    return std::ranges::any_of(function.Operands(id), [&](const ir::Operand& operand) {
-      return !IsPlainDerefUse(function[id].op, position++) &&
-             VariableOf(function, operand.value) == variable;
-    });
-  });
-}
-
-bool HasOneUser(const Shader& shader, ir::VariableId variable) {
-  return std::ranges::count_if(shader.functions, [&](const Function& function) {
-           return std::ranges::any_of(function.body, [&](const ir::Instruction& in) {
-             return in.op == Op::kDerefVar && in.variable() == variable;
-           });
-         }) == 1;
+// Which variables something other than a load, store, copy or atomic may use.
+ir::IdVector<ir::VariableId, bool> FindComplexUses(const Shader& shader) {
+  ir::IdVector<ir::VariableId, bool> complex(shader.variables.size());
+  for (const Function& function : shader.functions) {
+    for (const ValueId id : function.body.ids()) {
+      unsigned position = 0;
+      for (const ir::Operand& operand : function.Operands(id)) {
+        if (IsPlainDerefUse(function[id].op, position++)) continue;
+        if (const ir::VariableId used = VariableOf(function, operand.value)) complex[used] = true;
+      }
+    }
+  }
+  return complex;
 }
 
 struct Indirects {
@@ -170,13 +166,15 @@ Postcondition NoPlainStructIsLeftInModes() {
               return modes.Has(variable.mode()) &&
                      shader.types[shader.types.WithoutArrays(variable.type)].is_struct();
             };
-            size_t left = CountVariables(
+            const size_t left = CountVariables(
                 after, [&](const Variable& variable) { return is_struct(after, variable); });
+            if (left == 0) return true;
+            const ir::IdVector<ir::VariableId, bool> complex = FindComplexUses(before);
+            size_t excused = 0;
             for (const ir::VariableId id : before.variables.ids()) {
-              if (left == 0) break;
-              if (is_struct(before, before.variables[id]) && HasComplexUse(before, id)) --left;
+              if (complex[id] && is_struct(before, before.variables[id])) ++excused;
             }
-            return left == 0;
+            return left <= excused;
           },
           "nir_split_vars.c: the comment on nir_split_struct_vars"};
 }
@@ -184,11 +182,7 @@ Postcondition NoPlainStructIsLeftInModes() {
 Postcondition NoPrivateHasOneUser() {
   return {"no private variable is left that only one function uses",
           [](const Shader&, const Shader& after, const Arguments&) {
-            for (const ir::VariableId id : after.variables.ids()) {
-              if (after.variables[id].mode() == Mode::kPrivate && HasOneUser(after, id))
-                return false;
-            }
-            return true;
+            return SoleUsersOfPrivates(after).empty();
           },
           "nir_lower_global_vars_to_local.c: the file's comment"};
 }

@@ -62,21 +62,9 @@ bool SharesPointers(const Shader& shader, ir::Modes modes) {
 
 bool EachPrivateHasManyUsersOrOneRun(const Shader& shader) {
   if (shader.functions.size() == 1) return true;
-  struct Users {
-    ir::FunctionId last;
-    unsigned count = 0;
-  };
-  ir::IdVector<ir::VariableId, Users> users(shader.variables.size());
-  for (const ir::FunctionId id : shader.functions.ids()) {
-    for (const ir::Instruction& in : shader.functions[id].body) {
-      if (in.op != Op::kDerefVar || !in.modes.Has(Mode::kPrivate)) continue;
-      Users& entry = users[in.variable()];
-      if (entry.last != id) entry = {id, entry.count + 1};
-    }
-  }
   const ir::IdVector<ir::FunctionId, bool> repeated = FindRepeatedFunctions(shader);
-  return std::ranges::none_of(
-      users, [&](const Users& entry) { return entry.count == 1 && repeated[entry.last]; });
+  return std::ranges::none_of(SoleUsersOfPrivates(shader),
+                              [&](ir::FunctionId user) { return repeated[user]; });
 }
 
 // Whether a cast turns a plain value into a pointer that is to a private variable and to no local.
