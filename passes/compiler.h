@@ -22,6 +22,7 @@ struct Problem {
     kInvalidIr,    // The compiler's validator refused the shader.
     kContract,     // Metadata that a pass claims to preserve is stale.
     kUnsupported,  // The shader has something that the other side cannot express.
+    kFrontEnd,     // Another compiler, through which the shader is read back, has failed.
   };
 
   Kind kind = Kind::kCrash;
@@ -54,6 +55,8 @@ class Compiler {
   virtual std::span<const NamedPipeline> pipelines() const { return {}; }
   // What its IR can express.
   virtual Features features() const { return kAllFeatures; }
+  // Whether it loads a case in the idioms that the case's SPIR-V form asks for.
+  virtual bool has_idioms() const { return false; }
 
   // Whether Run finds its progress by comparing the compiler's own forms, so that it is exact.
   virtual bool progress_is_exact() const { return false; }
@@ -62,6 +65,8 @@ class Compiler {
   virtual Status Load(const ir::Shader& shader) = 0;
   // The same for a case's own shader, for a compiler that needs more of the case.
   virtual Status LoadCase(const ir::Case& test_case) { return Load(test_case.shader); }
+  // The same again, but it may leave out the validation.
+  virtual Status LoadUnvalidated(const ir::Case& test_case) { return LoadCase(test_case); }
   // Runs one of its passes, and validates the result.
   virtual Status Run(const Step& step, bool& progress) = 0;
   // Replaces `shader`, whose storage it reuses. The result is not verified.

@@ -68,8 +68,7 @@ void Generator::Generate(uint64_t seed, const passes::Target& target, uint32_t s
   WritePipeline(steps, test_case.pipeline);
   test_case.notes.clear();
   test_case.spirv = {};
-  if (target.compiler->name() == "spirv")
-    test_case.spirv.idioms = scene.random.Between(1, UINT16_MAX);
+  if (target.compiler->has_idioms()) test_case.spirv.idioms = scene.random.Between(1, UINT16_MAX);
   // A feature that can break a precondition does not always, and those cases are worth having.
   passes::Features banned;
   while (true) {

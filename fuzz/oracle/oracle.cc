@@ -87,7 +87,7 @@ const Result& Oracle::Check(const ir::Case& test_case, const OracleOptions& opti
 void Oracle::CheckSteps() {
   result_.steps.clear();
   result_ = {.steps = std::move(result_.steps)};
-  compiler_ = nullptr;
+  compiler_ = unvalidated_ = nullptr;
   current_ = before_ = &case_->shader;
   after_ = nullptr;
   run_options_ = {.fuel = options_.fuel};
@@ -98,6 +98,9 @@ void Oracle::CheckSteps() {
   const bool is_suspect = result_.failure && !result_.taints && after_ != nullptr;
   if ((is_suspect || (finished && options_.always_check_round_trip)) && !steps_.empty()) {
     CheckRoundTrip(passes::CompilerOf(*steps_.front().step.pass));
+  } else if (unvalidated_ != nullptr && (result_.failure || options_.always_check_round_trip ||
+                                         result_.verdict == Verdict::kHarnessFault)) {
+    CheckLoad(*unvalidated_);
   }
   if (result_.verdict == Verdict::kOk &&
       result_.outcomes[static_cast<size_t>(interp::Outcome::kConclusive)] == 0) {
@@ -158,17 +161,30 @@ bool Oracle::Establish(const Step& step, unsigned depth) {
 }
 
 bool Oracle::Load(Compiler& compiler) {
+  // Validation costs more than most passes, so that of the case waits until something fails.
+  const bool defers = compiler_ == nullptr && !options_.verbose;
+  if (defers) unvalidated_ = &compiler;
   compiler_ = &compiler;
   loaded_ = current_;
   compiler.set_verbose(options_.verbose);
-  const passes::Status problem =
-      current_ == &case_->shader ? compiler.LoadCase(*case_) : compiler.Load(*current_);
-  if (!problem) return true;
-  result_.taints = problem->taints;
-  if (problem->kind == Problem::Kind::kUnsupported)
-    return Stop(Verdict::kUnsupported, problem->site);
+  const passes::Status problem = defers                       ? compiler.LoadUnvalidated(*case_)
+                                 : current_ == &case_->shader ? compiler.LoadCase(*case_)
+                                                              : compiler.Load(*current_);
+  return !problem || Refuse(compiler, *problem);
+}
+
+void Oracle::CheckLoad(Compiler& compiler) {
+  const passes::Status problem = compiler.LoadCase(*case_);
+  // What a pass has done to the process may crash the validator, but is no refusal.
+  if (problem && !(result_.taints && problem->taints)) Refuse(compiler, *problem);
+}
+
+bool Oracle::Refuse(const Compiler& compiler, const Problem& problem) {
+  result_.taints |= problem.taints;
+  result_.failure.reset();
+  if (problem.kind == Problem::Kind::kUnsupported) return Stop(Verdict::kUnsupported, problem.site);
   return Stop(Verdict::kHarnessFault, std::string(compiler.name()) +
-                                          " refuses the shader before any pass: " + problem->site);
+                                          " refuses the shader before any pass: " + problem.site);
 }
 
 bool Oracle::RunStep(const Step& step, bool inserted) {
@@ -198,6 +214,8 @@ bool Oracle::RunOnce(const Step& step, bool& progress) {
   if (const passes::Status problem = compiler.ReadBack(after)) {
     if (problem->kind == Problem::Kind::kInvalidIr) return Fail(*problem);
     result_.taints = problem->taints;
+    if (problem->kind == Problem::Kind::kFrontEnd)
+      return Stop(Verdict::kUnsupported, problem->site);
     // The validator has passed the shader, so what stops the reader is ours to mend.
     return Stop(Verdict::kHarnessFault,
                 "cannot read back after " + std::string(step.pass->name) + ": " + problem->site);
@@ -245,14 +263,13 @@ bool Oracle::Judge(const Step& step, bool progress) {
 }
 
 bool Oracle::CheckRoundTrip(Compiler& compiler) {
-  passes::Status problem = compiler.LoadCase(*case_);
-  if (!problem) problem = compiler.ReadBack(round_trip_);
+  if (const passes::Status problem = compiler.LoadCase(*case_)) return Refuse(compiler, *problem);
   std::string fault;
-  if (problem) {
+  if (const passes::Status problem = compiler.ReadBack(round_trip_)) {
     result_.taints = problem->taints;
     fault = problem->site;
     // The front end is no part of the harness, and a case that it cannot read is not judged.
-    if (fault.starts_with("spirv_to_nir fails")) {
+    if (problem->kind == Problem::Kind::kFrontEnd) {
       result_.failure.reset();
       return Stop(Verdict::kUnsupported, std::move(fault));
     }

@@ -20,7 +20,7 @@ struct OracleOptions {
   bool establish_preconditions = true;
   // Failures carry their detail and stack, at a far higher cost.
   bool verbose = false;
-  // Checks the load and read-back of every case, and not only of those that fail.
+  // Validates every case in its compiler and checks its read-back, and not only those that fail.
   bool always_check_round_trip = false;
   uint64_t fuel = interp::Options().fuel;
 };
@@ -48,11 +48,13 @@ class Oracle {
   bool RunOnce(const passes::Step& step, bool& progress);
   bool Judge(const passes::Step& step, bool progress);
   bool CheckRoundTrip(passes::Compiler& compiler);
+  bool Refuse(const passes::Compiler& compiler, const passes::Problem& problem);
   bool Fail(FailureKind kind, std::string site, std::string detail = {});
   bool Fail(passes::Problem problem);
   bool Stop(Verdict verdict, std::string reason);
 
   void CheckSteps();
+  void CheckLoad(passes::Compiler& compiler);
   // Fits the rules of the runs to a pass. Returns whether they changed.
   bool AllowFor(const passes::Pass& pass);
   void RunReference();
@@ -71,6 +73,7 @@ class Oracle {
   passes::Compiler* compiler_ = nullptr;  // The one that holds the current shader.
   // The shader that it was loaded with, until a pass changes that.
   const ir::Shader* loaded_ = nullptr;
+  passes::Compiler* unvalidated_ = nullptr;  // The one that took the case's shader on trust.
   const ir::Shader* current_ = nullptr;
   const ir::Shader* before_ = nullptr;
   const ir::Shader* after_ = nullptr;

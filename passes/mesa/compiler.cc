@@ -53,6 +53,7 @@ class Mesa : public Compiler {
   std::string CallText(const Step& step) const override { return mesa::CallText(step); }
 
   Status Load(const ir::Shader& shader) override;
+  Status LoadUnvalidated(const ir::Case& test_case) override { return Build(test_case.shader); }
   Status Run(const Step& step, bool& progress) override;
   Status ReadBack(ir::Shader& shader) override;
   std::string Print() override;
@@ -60,6 +61,7 @@ class Mesa : public Compiler {
   const CallArguments& arguments() const { return arguments_; }
 
  private:
+  Status Build(const ir::Shader& shader);
   Status RunAndValidate(const Step& step, bool& progress);
 
   nir_shader* shader_ = nullptr;
@@ -68,14 +70,16 @@ class Mesa : public Compiler {
   CallArguments arguments_;
 };
 
-Status Mesa::Load(const ir::Shader& shader) {
+Status Mesa::Build(const ir::Shader& shader) {
   void* context = StartSession();
   shader_ = nullptr;
   budget_ = BudgetFor(shader);
-  Status status =
-      Guard([&] { shader_ = mesa::Load(shader, context, &options_); }, verbose(), budget_);
-  if (status) return status;
-  return Validate(shader_, verbose(), budget_);
+  return Guard([&] { shader_ = mesa::Load(shader, context, &options_); }, verbose(), budget_);
+}
+
+Status Mesa::Load(const ir::Shader& shader) {
+  const Status status = Build(shader);
+  return status ? status : Validate(shader_, verbose(), budget_);
 }
 
 Status Mesa::RunAndValidate(const Step& step, bool& progress) {

@@ -87,8 +87,8 @@ Status ReadSpirv(std::span<const uint32_t> module, ir::Stage stage, const std::s
       verbose);
   stderr = real_stderr;
   if (status && !has_nir) {
-    status->kind = Problem::Kind::kUnsupported;
-    status->site.insert(0, kFrontEndFails);
+    status->kind = Problem::Kind::kFrontEnd;
+    status->site.insert(0, "spirv_to_nir fails: ");
   }
   return status;
 }

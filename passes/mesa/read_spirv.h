@@ -11,9 +11,6 @@
 
 namespace passdiff::passes::mesa {
 
-// How the site starts if spirv_to_nir itself refuses a module or crashes on it.
-inline constexpr char kFrontEndFails[] = "spirv_to_nir fails: ";
-
 // Replaces `shader`, and does not verify it. The module must be valid: spirv_to_nir trusts it. This
 // starts a session, so the shader that the Mesa compiler holds is lost.
 Status ReadSpirv(std::span<const uint32_t> module, ir::Stage stage, const std::string& entry_point,

@@ -4,7 +4,6 @@
 #include <cctype>
 #include <utility>
 
-#include "passes/mesa/read_spirv.h"
 #include "passes/spirv/export/export.h"
 #include "passes/spirv/import.h"
 #include "passes/spirv/pass_table.h"
@@ -47,40 +46,34 @@ class SpirvOpt : public Compiler {
   std::string version() const override { return ToolsVersion(); }
   std::span<const Pass> passes() const override { return PassTable(); }
   Features features() const override { return kExportableFeatures; }
+  bool has_idioms() const override { return true; }
   bool progress_is_exact() const override { return true; }
 
-  Status Load(const ir::Shader& shader) override { return LoadExport(shader, 0); }
-
+  Status Load(const ir::Shader& shader) override { return ThenCheck(LoadExport(shader, 0)); }
   Status LoadCase(const ir::Case& test_case) override {
+    return ThenCheck(LoadUnvalidated(test_case));
+  }
+
+  Status LoadUnvalidated(const ir::Case& test_case) override {
     if (!test_case.spirv.HasModuleFor(test_case.shader)) {
       return LoadExport(test_case.shader, test_case.spirv.idioms);
     }
     Start(test_case.shader);
     form_ = test_case.spirv;
-    return Check(form_.module);
+    return std::nullopt;
   }
 
   Status Run(const Step& step, bool& progress) override {
     const PoolScope pool;
     Status status = Transform(FlagOf(step), progress);
-    if (status && !is_validated_) {
-      if (const Status export_fault = Check(form_.module)) {
-        return Problem{.kind = Problem::Kind::kUnsupported,
-                       .site = "the export is invalid: " + export_fault->site,
-                       .taints = status->taints || export_fault->taints};
-      }
-    }
     // Invalid output is kept, for Print.
     if (progress) std::swap(form_.module, output_);
-    is_read_ = false;
-    is_validated_ = is_validated_ || progress;
-    return status || !progress ? status : ReadAhead();
+    return status;
   }
 
   Status ReadBack(ir::Shader& shader) override {
-    if (!std::exchange(is_read_, false)) return Import(form_, stage_, verbose(), shader);
-    std::swap(shader, read_);
-    return std::nullopt;
+    const PoolScope pool;
+    return Import(form_, stage_, verbose(), shader);
   }
 
   std::string Print() override { return Disassemble(form_.module); }
@@ -89,20 +82,8 @@ class SpirvOpt : public Compiler {
   void Start(const ir::Shader& shader) {
     stage_ = shader.stage;
     budget_ = BudgetFor(shader);
-    is_validated_ = true;
-    is_read_ = false;
   }
 
-  // A valid module that spirv_to_nir fails on is the fault of neither the pass nor the bridge, so
-  // the case is unsupported. Any other problem is left for ReadBack to meet.
-  Status ReadAhead() {
-    Status problem = Import(form_, stage_, verbose(), read_);
-    is_read_ = !problem;
-    if (problem && problem->site.starts_with(mesa::kFrontEndFails)) return problem;
-    return std::nullopt;
-  }
-
-  // Validation costs more than a pass, so an export is validated only once something fails.
   Status LoadExport(const ir::Shader& shader, uint32_t idioms) {
     const PoolScope pool;
     Start(shader);
@@ -112,8 +93,12 @@ class SpirvOpt : public Compiler {
       return Problem{.kind = Problem::Kind::kUnsupported,
                      .site = std::string("SPIR-V has no form for ") + what.what()};
     }
-    is_validated_ = verbose();
-    return verbose() ? Check(form_.module) : std::nullopt;
+    return std::nullopt;
+  }
+
+  Status ThenCheck(const Status& loading) const {
+    const PoolScope pool;
+    return loading ? loading : Check(form_.module);
   }
 
   Status Check(const Words& module) const {
@@ -150,9 +135,6 @@ class SpirvOpt : public Compiler {
   Words output_;
   ir::Stage stage_ = ir::Stage::kCompute;
   Budget budget_;
-  bool is_validated_ = false;
-  ir::Shader read_;
-  bool is_read_ = false;  // `read_` is the module as it now stands.
 };
 
 }  // namespace
