@@ -233,6 +233,7 @@ void Machine::Execute(const ir::Instruction& in, const Decoded& self) {
       return AccessLowered(in, result);
     case Op::kMov: case Op::kVec: return Move(in, result);
     case Op::kBcsel: return Select(in, result);
+    case Op::kIAdd: return in.shape.bits == 32 ? AddWords(in, result) : Compute(in, result);
     case Op::kPack64x32: case Op::kPack64x16: case Op::kPack32x16: case Op::kPack32x8:
     case Op::kUnpack64x32: case Op::kUnpack64x16: case Op::kUnpack32x16: case Op::kUnpack32x8:
     case Op::kPack64Split: case Op::kUnpack64Low: case Op::kUnpack64High:

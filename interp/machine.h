@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -115,6 +116,7 @@ class Machine {
   void Move(const ir::Instruction& in, Cell* result);
   void Select(const ir::Instruction& in, Cell* result);
   void Repack(const ir::Instruction& in, Cell* result);
+  void AddWords(const ir::Instruction& in, Cell* result);
   void Compute(const ir::Instruction& in, Cell* result);
   void Opaque(const ir::Instruction& in, Cell* result);
   void Interpolate(const ir::Instruction& in, Cell* result);
@@ -219,13 +221,16 @@ class Machine {
 
 template <typename Visit>
 void Machine::ForEachPlace(const ir::Instruction& in, unsigned operand, const Visit& visit) {
-  for (Place place : pointers_[DecodedOperand(in, operand).link]) {
+  for (const Place& place : pointers_[DecodedOperand(in, operand).link]) {
     const LaneMask lanes = place.lanes & active_;
     if (lanes == 0) continue;
+    const Place* settled = &place;
+    std::optional<Place> cast;
     if (place.view != View::kAsDeclared) {
-      Settle(place, Definition(in, operand).type, objects_[place.object], types());
+      Settle(cast.emplace(place), Definition(in, operand).type, objects_[place.object], types());
+      settled = &*cast;
     }
-    visit(place, lanes);
+    visit(*settled, lanes);
   }
 }
 

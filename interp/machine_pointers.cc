@@ -17,13 +17,13 @@ void Machine::Deref(const ir::Instruction& in, const Decoded& self) {
     CastValue(in, result);
   } else if (in.op == Op::kDerefStruct || in.op == Op::kDerefWildcard) {
     // A wildcard points to the first element, and the copy steps through the rest.
-    ForEachPlace(in, 0, [&](Place& place, LaneMask lanes) {
+    ForEachPlace(in, 0, [&](const Place& parent, LaneMask lanes) {
+      Place& place = result.Add(parent, lanes);
       if (in.op == Op::kDerefStruct) {
         StepToMember(place, in.index, objects_[place.object], types());
       } else {
         StepToElement(place, 0, types());
       }
-      result.Add(place, lanes);
     });
   } else {
     Index(in, result);
@@ -36,21 +36,20 @@ void Machine::Deref(const ir::Instruction& in, const Decoded& self) {
 }
 
 void Machine::Index(const ir::Instruction& in, Pointer& result) {
-  ForEachPlace(in, 0, [&](Place& parent, LaneMask lanes) {
+  ForEachPlace(in, 0, [&](const Place& parent, LaneMask lanes) {
     const LaneMask undefined = ForEachValue(in, 1, lanes, [&](uint64_t index, LaneMask agreeing) {
-      Place place = parent;
+      Place& place = result.Add(parent, agreeing);
       if (in.op == Op::kDerefArray) {
         StepToElement(place, index, types());
       } else {
         StepAlong(place, ir::SignExtend(index, DecodedOperand(in, 1).shape.bits),
                   ir::PointerStride(*shader_, *frame_->function, OperandOf(in, 0).value), types());
       }
-      result.Add(place, agreeing);
     });
     if (undefined == 0) return;
-    parent.Break(Fault::kUndefined);
-    parent.type = in.type;
-    result.Add(parent, undefined);
+    Place& place = result.Add(parent, undefined);
+    place.Break(Fault::kUndefined);
+    place.type = in.type;
   });
 }
 

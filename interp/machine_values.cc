@@ -83,6 +83,19 @@ void Machine::Repack(const ir::Instruction& in, Cell* result) {
   }
 }
 
+// Half of all arithmetic is this, since generated shaders sum up what they load.
+void Machine::AddWords(const ir::Instruction& in, Cell* result) {
+  const Cell* left = CellsOf(in, 0);
+  const Cell* right = CellsOf(in, 1);
+  const ir::Swizzle left_swizzle = OperandOf(in, 0).swizzle;
+  const ir::Swizzle right_swizzle = OperandOf(in, 1).swizzle;
+  for (unsigned i = 0; i < in.shape.components; ++i) {
+    const Cell& a = left[left_swizzle[i]];
+    const Cell& b = right[right_swizzle[i]];
+    result[i] = {a.bits + b.bits, Derived(a.marks | b.marks)};
+  }
+}
+
 void Machine::Compute(const ir::Instruction& in, Cell* result) {
   const ir::OpInfo& info = ir::Info(in.op);
   const unsigned bits = in.shape.bits;

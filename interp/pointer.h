@@ -42,7 +42,7 @@ struct Place {
   ir::TypeId type;  // What lies there, whatever casts say. Nothing for a descriptor.
   Fault fault = Fault::kNone;
   View view = View::kAsDeclared;
-  uint8_t lanes = 0;
+  uint16_t lanes = 0;  // Wider than it need be: a copy that leaves out padding is slow.
 
   bool Holds(uint64_t at, uint64_t bytes) const {
     return fault == Fault::kNone && at >= begin && at + bytes <= end;
@@ -75,9 +75,10 @@ struct Pointer {
   uint32_t count = 0;
   std::array<Place, kLanes> places;
 
-  void Add(Place place, LaneMask lanes) {
-    place.lanes = static_cast<uint8_t>(lanes);
-    places[count++] = place;
+  Place& Add(const Place& place, LaneMask lanes) {
+    Place& added = places[count++] = place;
+    added.lanes = static_cast<uint16_t>(lanes);
+    return added;
   }
   const Place* begin() const { return places.data(); }
   const Place* end() const { return places.data() + count; }

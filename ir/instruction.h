@@ -23,9 +23,10 @@ class Swizzle {
     return swizzle;
   }
 
-  constexpr unsigned operator[](unsigned i) const { return nibbles_[i / 8] >> (i % 8 * 4) & 15; }
+  constexpr unsigned operator[](unsigned i) const { return packed() >> 4 * i & 15; }
   constexpr void Set(unsigned i, unsigned component) {
-    nibbles_[i / 8] ^= ((*this)[i] ^ component) << (i % 8 * 4);
+    const uint64_t changed = packed() ^ uint64_t { (*this)[i] ^ component } << 4 * i;
+    nibbles_ = {static_cast<uint32_t>(changed), static_cast<uint32_t>(changed >> 32)};
   }
   // Four bits an entry, the first in the low bits.
   constexpr uint64_t packed() const { return nibbles_[0] | uint64_t{nibbles_[1]} << 32; }

@@ -155,7 +155,7 @@ void CopyTo(Scene& scene, const Place& destination, const Place& source) {
   } else {
     ForEachLeaf(scene, source, [&](const Place& leaf) {
       Place twin = destination;
-      for (unsigned i = source.depth; i < leaf.depth; ++i) twin = Below(scene, twin, leaf.path[i]);
+      for (unsigned i = source.depth; i < leaf.depth; ++i) Descend(scene, twin, leaf.path[i]);
       NoteWrite(scene, twin, DefinedLanes(scene, leaf));
     });
   }
@@ -186,7 +186,7 @@ void ReadBack(Scene& scene, bool globals, uint32_t limit) {
     const unsigned slot = (start + i) % kMaxRoots;
     const Root& root = scene.roots[slot];
     const bool is_observed = root.modes.HasAny({Mode::kOutput, Mode::kBuffer, Mode::kGlobal});
-    if (!root.variable || !IsReachable(scene, root) || is_observed || root.unread == 0 ||
+    if (!root.variable || !scene.CanReach(root) || is_observed || root.unread == 0 ||
         (!root.function && !globals) || scene.random.OneIn(8)) {
       continue;
     }

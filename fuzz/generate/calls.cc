@@ -29,7 +29,7 @@ void OpenFrame(Scene& scene, ir::FunctionId id) {
   frame.values.clear();
   frame.unobserved.clear();
   frame.indices.clear();
-  frame.derefs.clear();
+  frame.derefs.DropFrom(ValueId(0));
   frame.small_indices = {};
   frame.loop = nullptr;
   frame.in_continuing = false;

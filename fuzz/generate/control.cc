@@ -29,7 +29,7 @@ void CloseScope(Scene& scene, ValueId first) {
   };
   drop(frame.values, [](const Value& value) { return value.id; });
   drop(frame.indices, [](const Index& index) { return index.value; });
-  drop(frame.derefs, [](ValueId id) { return id; });
+  frame.derefs.DropFrom(first);
   for (Root& root : scene.roots) {
     if (root.function == frame.id && root.pointer && root.pointer >= first) root = {};
   }

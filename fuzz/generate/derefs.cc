@@ -1,54 +1,39 @@
 #include "fuzz/generate/derefs.h"
 
-#include <algorithm>
-
 #include "fuzz/generate/values.h"
 
 namespace passdiff::fuzz::generate {
 namespace {
 
-// Looks only at the latest derefs from `first` on, so that a large shader stays linear.
-template <typename Test>
-ValueId FindDeref(Scene& scene, ValueId first, const Test& test) {
-  const std::vector<ValueId>& derefs = scene.frame().derefs;
-  const ir::Function& function = scene.function();
-  for (size_t age = 1; age <= std::min<size_t>(derefs.size(), 32); ++age) {
-    const ValueId id = derefs[derefs.size() - age];
-    if (id < first) break;
-    if (test(function[id], id)) return id;
-  }
-  return {};
-}
+enum class Step : uint8_t { kVariable, kConstant, kDynamic, kWildcard };
 
-ValueId Keep(Scene& scene, ValueId deref) { return scene.frame().derefs.emplace_back(deref); }
+uint64_t KeyOf(Step step, uint32_t parent, uint32_t child) {
+  static_assert(ir::kMaxInstructions < 1 << 30);
+  return (uint64_t{parent} << 2 | static_cast<uint64_t>(step)) << 32 | child;
+}
 
 }  // namespace
 
 ValueId DerefVariable(Scene& scene, ir::VariableId variable, bool reuse) {
-  const auto is_same = [&](const ir::Instruction& deref, ValueId /*id*/) {
-    return deref.op == Op::kDerefVar && deref.variable() == variable;
-  };
-  if (const ValueId found = reuse ? FindDeref(scene, ValueId(0), is_same) : ValueId()) return found;
-  return Keep(scene, scene.builder().DerefVar(variable));
+  DerefCache& derefs = scene.frame().derefs;
+  const uint64_t key = KeyOf(Step::kVariable, 0, variable.index());
+  if (const ValueId found = reuse ? derefs.Find(key) : ValueId()) return found;
+  return derefs.Add(key, scene.builder().DerefVar(variable));
 }
 
 ValueId DerefBelow(Scene& scene, ValueId parent, const Index& index, bool reuse) {
-  const ir::Function& function = scene.function();
-  Op op = index.is_wildcard ? Op::kDerefWildcard : Op::kDerefArray;
-  if (scene[function[parent].type].is_struct()) op = Op::kDerefStruct;
-  const auto is_same = [&](const ir::Instruction& deref, ValueId id) {
-    if (deref.op != op || function.OperandValue(id, 0) != parent) return false;
-    if (op != Op::kDerefArray) return op == Op::kDerefWildcard || deref.index == index.low;
-    const ValueId other = function.OperandValue(id, 1);
-    return index.value ? other == index.value : function.AsConstant(other) == index.low;
-  };
-  if (const ValueId found = reuse ? FindDeref(scene, parent.next(), is_same) : ValueId())
-    return found;
+  DerefCache& derefs = scene.frame().derefs;
+  const uint64_t key = index.is_wildcard ? KeyOf(Step::kWildcard, parent.index(), 0)
+                       : index.value ? KeyOf(Step::kDynamic, parent.index(), index.value.index())
+                                     : KeyOf(Step::kConstant, parent.index(), index.low);
+  if (const ValueId found = reuse ? derefs.Find(key) : ValueId()) return found;
   ir::Builder builder = scene.builder();
-  if (op == Op::kDerefStruct) return Keep(scene, builder.DerefStruct(parent, index.low));
-  if (op == Op::kDerefWildcard) return Keep(scene, builder.DerefWildcard(parent));
+  if (scene[builder[parent].type].is_struct()) {
+    return derefs.Add(key, builder.DerefStruct(parent, index.low));
+  }
+  if (index.is_wildcard) return derefs.Add(key, builder.DerefWildcard(parent));
   const ValueId value = index.value ? index.value : ConstantIndex(scene, index.low);
-  return Keep(scene, builder.DerefArray(parent, value));
+  return derefs.Add(key, builder.DerefArray(parent, value));
 }
 
 ValueId Deref(Scene& scene, const Place& place) {

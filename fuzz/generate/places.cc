@@ -13,8 +13,8 @@ namespace {
 constexpr ir::Modes kVectorIndexableModes =
     ir::kGenericModes | ir::Modes{Mode::kBuffer, Mode::kUniformBuffer, Mode::kPushConstant};
 
-bool Suits(Scene& scene, const Root& root, Use use) {
-  return IsReachable(scene, root) && (use == Use::kRead || root.writable);
+bool Suits(const Scene& scene, const Root& root, Use use) {
+  return scene.CanReach(root) && (use == Use::kRead || root.writable);
 }
 
 // Picks among the roots that pass `test`, and counts them.
@@ -27,6 +27,24 @@ std::optional<unsigned> PickRoot(Scene& scene, Use use, uint32_t& count, const T
     if (Suits(scene, root, use) && test(root) && scene.random.OneIn(++count)) chosen = slot;
   }
   return chosen;
+}
+
+// A step from a place, at random, but not into a struct without members.
+Index RandomStep(Scene& scene, const Place& place) {
+  Random& random = scene.random;
+  const ir::Type& type = scene[place.type];
+  uint32_t length = type.length;
+  if (type.is_struct() || !random.Percent(scene.plan.dynamic_indices)) {
+    // The last elements of a partly used array stay untouched.
+    const bool is_partly_used = scene.roots[place.root].read_lanes != kAllLanes;
+    if (is_partly_used && type.is_array() && !random.OneIn(8)) length = (length + 1) / 2;
+    const uint32_t child = random.Below(length);
+    const bool is_empty = scene[scene.types().Child(place.type, child)].scalar_count == 0;
+    return is_empty ? RandomStep(scene, place) : Index{.low = child, .high = child};
+  }
+  if (length <= 2 || random.Percent(70)) return DynamicIndex(scene, 0, length - 1);
+  const uint32_t low = random.Below(length - 1);
+  return DynamicIndex(scene, low, low + 1);
 }
 
 // A recent place, with new indices for those that have left scope.
@@ -55,14 +73,16 @@ Place NearMiss(Scene& scene, const Place& place) {
   const unsigned level = scene.random.Below(place.depth);
   Place result = StepDown(scene, Above(scene, place, level));
   if (result.type != Above(scene, place, level + 1).type) return result;
-  for (unsigned i = level + 1; i < place.depth; ++i) result = Below(scene, result, place.path[i]);
+  for (unsigned i = level + 1; i < place.depth; ++i) Descend(scene, result, place.path[i]);
   return result;
 }
 
 Place DownToType(Scene& scene, Place place, TypeId type) {
   while (scene[place.type].bare_hash != scene[type].bare_hash) {
-    const Place next = StepDown(scene, place);
-    if (Contains(scene.types(), next.type, type)) place = next;
+    const Index step = RandomStep(scene, place);
+    if (Contains(scene.types(), scene.types().Child(place.type, step.low), type)) {
+      Descend(scene, place, step);
+    }
   }
   return place;
 }
@@ -72,14 +92,14 @@ Place DownToType(Scene& scene, Place place, TypeId type) {
 Place WholeOf(const Scene& scene, unsigned root) {
   return {.root = root,
           .serial = scene.roots[root].serial,
-          .function = scene.frames[scene.call_depth].id,
+          .function = scene.frame().id,
           .type = scene.roots[root].type};
 }
 
-Place Below(const Scene& scene, Place place, const Index& index) {
-  place.type = scene.types().Child(place.type, index.low);
-  place.path[place.depth++] = index;
-  return place;
+Place Below(const Scene& scene, const Place& place, const Index& index) {
+  Place below = place;
+  Descend(scene, below, index);
+  return below;
 }
 
 Place Child(const Scene& scene, const Place& place, uint32_t index) {
@@ -97,21 +117,7 @@ Place Above(const Scene& scene, const Place& place, unsigned depth) {
 }
 
 Place StepDown(Scene& scene, const Place& place) {
-  Random& random = scene.random;
-  const ir::Type& type = scene[place.type];
-  uint32_t length = type.length;
-  if (type.is_struct() || !random.Percent(scene.plan.dynamic_indices)) {
-    // The last elements of a partly used array stay untouched.
-    const bool is_partly_used = scene.roots[place.root].read_lanes != kAllLanes;
-    if (is_partly_used && type.is_array() && !random.OneIn(8)) length = (length + 1) / 2;
-    const Place child = Child(scene, place, random.Below(length));
-    return scene[child.type].scalar_count == 0 ? StepDown(scene, place) : child;
-  }
-  if (length <= 2 || random.Percent(70)) {
-    return Below(scene, place, DynamicIndex(scene, 0, length - 1));
-  }
-  const uint32_t low = random.Below(length - 1);
-  return Below(scene, place, DynamicIndex(scene, low, low + 1));
+  return Below(scene, place, RandomStep(scene, place));
 }
 
 bool CanIndexComponents(const Scene& scene, const Place& place) {
@@ -121,9 +127,9 @@ bool CanIndexComponents(const Scene& scene, const Place& place) {
 }
 
 Place DownToLeaf(Scene& scene, Place place, bool allow_component) {
-  while (!scene[place.type].is_leaf()) place = StepDown(scene, place);
+  while (!scene[place.type].is_leaf()) Descend(scene, place, RandomStep(scene, place));
   if (allow_component && CanIndexComponents(scene, place) && scene.random.Percent(30)) {
-    return StepDown(scene, place);
+    Descend(scene, place, RandomStep(scene, place));
   }
   return place;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "fuzz/generate/scene.h"
 
@@ -10,7 +11,11 @@ namespace passdiff::fuzz::generate {
 enum class Use : uint8_t { kRead, kWrite };
 
 Place WholeOf(const Scene& scene, unsigned root);
-Place Below(const Scene& scene, Place place, const Index& index);
+inline void Descend(const Scene& scene, Place& place, const Index& index) {
+  place.type = scene.types().Child(place.type, index.low);
+  place.path[place.depth++] = index;
+}
+Place Below(const Scene& scene, const Place& place, const Index& index);
 Place Child(const Scene& scene, const Place& place, uint32_t index);
 // The first `depth` steps of the way.
 Place Above(const Scene& scene, const Place& place, unsigned depth);
@@ -34,13 +39,18 @@ Place PushOutOfBounds(Scene& scene, Place place);
 
 // Calls `visit` with each leaf below a place, in order.
 template <typename Visit>
-void ForEachLeaf(const Scene& scene, const Place& place, const Visit& visit) {
-  if (scene[place.type].is_leaf()) {
-    visit(place);
-    return;
-  }
-  const uint32_t length = scene[place.type].length;
-  for (uint32_t i = 0; i < length; ++i) ForEachLeaf(scene, Child(scene, place, i), visit);
+void ForEachLeaf(const Scene& scene, Place place, const Visit& visit) {
+  const auto walk = [&](const auto& self) -> void {
+    const TypeId type = place.type;
+    if (scene[type].is_leaf()) return visit(std::as_const(place));
+    for (uint32_t i = 0; i < scene[type].length; ++i) {
+      Descend(scene, place, {.low = i, .high = i});
+      self(self);
+      --place.depth;
+      place.type = type;
+    }
+  };
+  walk(walk);
 }
 
 }  // namespace passdiff::fuzz::generate

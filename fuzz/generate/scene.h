@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "fuzz/generate/deref_cache.h"
 #include "fuzz/generate/plan.h"
 #include "fuzz/random.h"
 #include "ir/builder.h"
@@ -92,7 +93,7 @@ struct Frame {
   std::vector<Value> values;      // In scope, and defined.
   std::vector<Value> unobserved;  // In scope, and still to reach the results.
   std::vector<Index> indices;
-  std::vector<ValueId> derefs;
+  DerefCache derefs;
   std::array<ValueId, 16> small_indices;
   LoopState* loop = nullptr;  // The innermost.
   bool in_continuing = false;
@@ -157,6 +158,7 @@ struct Scene {
   std::vector<uint32_t> weights;  // Running sums, one a kind of statement.
 
   Frame& frame() { return frames[call_depth]; }
+  const Frame& frame() const { return frames[call_depth]; }
   ir::Builder builder() { return {*shader, frame().id}; }
   ir::Function& function() { return shader->functions[frame().id]; }
   ir::TypeTable& types() const { return shader->types; }
@@ -174,8 +176,12 @@ struct Scene {
     for (unsigned i = 0; i <= call_depth; ++i) total += shader->functions[frames[i].id].body.size();
     return total;
   }
-  bool InScope(ValueId id) {
+  bool InScope(ValueId id) const {
     return id && (id.index() >= frame().hidden.size() || frame().hidden[id.index()] == 0);
+  }
+  bool CanReach(const Root& root) const {
+    return root.serial != 0 && (!root.function || root.function == frame().id) &&
+           (!root.pointer || InScope(root.pointer));
   }
 };
 

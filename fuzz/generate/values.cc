@@ -23,8 +23,8 @@ const Value* FindValue(Scene& scene, const Test& test) {
   const std::vector<Value>& values = scene.frame().values;
   const size_t window = std::min<size_t>(values.size(), 8);
   const size_t start = scene.random.OneIn(2) ? 0 : scene.random.Below(window);
-  for (size_t i = 0; i < window; ++i) {
-    const Value& value = values[values.size() - 1 - (start + i) % window];
+  for (size_t age = start; age < start + window; ++age) {
+    const Value& value = values[values.size() - 1 - (age < window ? age : age - window)];
     if (test(value)) return &value;
   }
   return nullptr;

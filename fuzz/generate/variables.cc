@@ -259,11 +259,6 @@ unsigned AddStaticLocal(Scene& scene) {
   return root;
 }
 
-bool IsReachable(Scene& scene, const Root& root) {
-  if (root.serial == 0 || (root.function && root.function != scene.frame().id)) return false;
-  return !root.pointer || scene.InScope(root.pointer);
-}
-
 void MakeRoomForRoots(Scene& scene) {
   constexpr int kRoom = 8;
   if (scene.serials + kRoom <= kMaxRoots) return;

@@ -23,6 +23,5 @@ unsigned AddStaticLocal(Scene& scene);
 // Retires the oldest roots, so that the next statement finds free slots for all that it adds.
 void MakeRoomForRoots(Scene& scene);
 unsigned AddRoot(Scene& scene, Root root);
-bool IsReachable(Scene& scene, const Root& root);
 
 }  // namespace passdiff::fuzz::generate
