@@ -56,6 +56,18 @@ void CheckSize(const std::string& path, uint64_t size) {
       fmt::format("{}: the file is larger than the limit of {} MB", path, kMaxFileBytes >> 20));
 }
 
+// Standard output or error, if that is redirected to this file; else null.
+std::FILE* StreamInto(const struct stat& file) {
+  for (std::FILE* stream : {stdout, stderr}) {
+    struct stat status = {};
+    if (fstat(fileno(stream), &status) == 0 && status.st_dev == file.st_dev &&
+        status.st_ino == file.st_ino) {
+      return stream;
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 std::string ReadFile(const std::string& path) {
@@ -94,6 +106,12 @@ void WriteFileAtomically(const std::string& path, std::string_view bytes, Flush 
   if (exists && !S_ISREG(status.st_mode)) {
     const OpenFile device(path, O_WRONLY);
     if (!device.is_open() || !device.Write(bytes)) Fail("write", path, errno);
+    return;
+  }
+  // Replacing the file behind /dev/stdout would lose all else that is printed there.
+  if (std::FILE* stream = exists ? StreamInto(status) : nullptr) {
+    const size_t written = bytes.empty() ? 0 : std::fwrite(bytes.data(), 1, bytes.size(), stream);
+    if (written != bytes.size() || std::fflush(stream) != 0) Fail("write", path, errno);
     return;
   }
   std::array<char, PATH_MAX> resolved;
