@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdio>
 #include <string>
 
 #include "ir/binary.h"
@@ -105,6 +106,8 @@ TEST(Text, ErrorsGiveThePlaceAndTheCause) {
       {"sir 1\nfunction f() { mov %x }", "f:2:20: %x is not defined"},
       {"sir 1\nfunction f() {", "f:2:15: expected `}`"},
       {"sir 1\nfunction f() {\n break }", "f:3:2: a break or continue is outside any loop"},
+      {"sir 1\nfunction f() { const 0" + Repeat(", 1", 256) + " }",
+       "f:2:22: a constant has at most 16 components"},
       {"sir 1\nprivate @v: u8 = 256", "f:2:18: `256` is not a number that fits u8"},
       {"sir 1\nprivate @v: u8[3] = [1]", "f:2:9: the initializer has 1 scalars"},
       {"sir 1\nprivate @v: u8[4294967296]", "f:2:13: the type is too large"},
@@ -148,6 +151,14 @@ TEST(CaseFile, ReplacesAFileOrSaysWhyNot) {
   EXPECT_THROW(WriteFileAtomically("/dev/full", "x"), InputError);
   EXPECT_THROW(WriteFileAtomically(path + "/below", "x"), InputError);
   EXPECT_THROW(ReadFile(testing::TempDir()), InputError);
+}
+
+TEST(CaseFile, AddsToTheFileBehindStandardOutput) {
+  testing::internal::CaptureStdout();
+  std::fputs("a", stdout);
+  WriteFileAtomically("/dev/stdout", "b");
+  std::fputs("c", stdout);
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "abc");
 }
 
 }  // namespace

@@ -116,6 +116,10 @@ ValueId BodyParser::ParseConst(Shape written) {
 
 // A lone number fills every component.
 ValueId BodyParser::AddConst(std::span<const std::string_view> numbers, Shape shape) {
+  if (numbers.size() > kMaxComponents) {
+    scanner_.FailAt(numbers[0],
+                    fmt::format("a constant has at most {} components", kMaxComponents));
+  }
   if (numbers.size() != 1 && numbers.size() != shape.components) {
     scanner_.FailAt(numbers[0], fmt::format("{} numbers are given for {} components",
                                             numbers.size(), shape.components));
