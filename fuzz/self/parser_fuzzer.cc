@@ -1,6 +1,7 @@
-// Fuzzes one of passdiff's own parsers: parser_fuzzer text|binary|json|campaign [LIBFUZZER
-// OPTION...] Each must refuse its input with an InputError, or give a case that survives both
-// forms.
+// Fuzzes one of passdiff's own parsers. Each must read its input or refuse it with an InputError,
+// and a case that is read must survive both forms.
+//
+//   parser_fuzzer text|binary|json|campaign [LIBFUZZER OPTION...]
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -25,10 +26,12 @@ void RequireRoundTrips(const ir::Case& original) noexcept {
   ir::Encode(original, bytes);
   ir::Case decoded;
   ir::Decode(bytes, decoded);
+  // Text with no input vectors gets made-up ones.
+  const bool keeps_inputs = !original.inputs.vectors.empty();
   for (const ir::Case& read : {decoded, ir::Parse(Print(original), "printed")}) {
     if (Fingerprint(read.shader) != Fingerprint(original.shader) ||
         Print(read.shader) != Print(original.shader) || read.notes != original.notes ||
-        read.pipeline != original.pipeline) {
+        read.pipeline != original.pipeline || (keeps_inputs && read.inputs != original.inputs)) {
       std::abort();
     }
   }
