@@ -243,12 +243,9 @@ void Machine::Execute(const ir::Instruction& in, const Decoded& self) {
   }
 }
 
+// The entry point has no parameters, so there is a caller.
 void Machine::Parameter(const ir::Instruction& in, const Decoded& self) {
   const Frame* caller = frame_->caller;
-  if (caller == nullptr) {
-    Undefined(in.shape, ~self.cell, &cells_[self.cell], kAllLanes);
-    return;
-  }
   const ir::ValueId argument =
       caller->function->operands[frame_->call->first_operand + in.index].value;
   std::copy_n(&cells_[caller->decoded[argument.index()].cell], self.cell_count(),
