@@ -30,10 +30,24 @@ bool HasInitializer(const ir::Shader& shader, ir::Modes modes) {
   });
 }
 
+bool HasPointee(const ir::Shader& shader, ir::Modes modes) {
+  return std::ranges::any_of(shader.variables, [&](const ir::Variable& holder) {
+    const ir::VariableId pointee = holder.initializer.pointee;
+    return pointee && modes.Has(shader.variables[pointee].mode());
+  });
+}
+
 bool HasPerMemberBlock(const ir::Shader& shader, ir::Modes modes) {
   return std::ranges::any_of(shader.variables, [modes](const ir::Variable& variable) {
     return !variable.members.empty() && modes.Has(variable.mode());
   });
+}
+
+bool IsPerMemberBlock(const ir::Shader& shader, const ir::Function& function, ir::ValueId id) {
+  const ir::VariableId variable = VariableOf(function, id);
+  return variable && !shader.variables[variable].members.empty() &&
+         shader.types.WithoutArrays(function[id].type) ==
+             shader.types.WithoutArrays(shader.variables[variable].type);
 }
 
 bool HasAggregateCopy(const ir::Shader& shader, ir::Modes modes) {

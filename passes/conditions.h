@@ -22,6 +22,12 @@ bool AnyInstruction(const ir::Shader& shader, const Test& test) {
   return false;
 }
 
+// Whether `test(variable)` holds for none.
+template <typename Test>
+bool NoVariable(const ir::Shader& shader, const Test& test) {
+  return std::ranges::none_of(shader.variables, test);
+}
+
 // The deref that an instruction has as an operand.
 inline const ir::Instruction& DerefOf(const ir::Function& function, ir::ValueId id,
                                       unsigned operand = 0) {
@@ -34,7 +40,11 @@ bool HasOp(const ir::Shader& shader, ir::Op op);
 bool HelperHasOp(const ir::Shader& shader, ir::Op op);
 
 bool HasInitializer(const ir::Shader& shader, ir::Modes modes);
+// Whether a pointer initializer names a variable of the modes.
+bool HasPointee(const ir::Shader& shader, ir::Modes modes);
 bool HasPerMemberBlock(const ir::Shader& shader, ir::Modes modes);
+// Whether the value points to a per-member block, or to an array of them.
+bool IsPerMemberBlock(const ir::Shader& shader, const ir::Function& function, ir::ValueId id);
 // A copy of a whole array, matrix or struct, with a side that may have one of the modes.
 bool HasAggregateCopy(const ir::Shader& shader, ir::Modes modes = kAllModes);
 bool HasLoadOrStore(const ir::Shader& shader, ir::Modes modes);

@@ -8,6 +8,7 @@ namespace passdiff::passes::mesa {
 
 inline ir::Modes ModesIn(const Arguments& arguments) { return ir::Modes::FromBits(arguments[0]); }
 
+// In initializer_preconditions.cc.
 Precondition NoLocalInitializers(std::string_view source);
 Precondition NoEntryPointInitializers();
 Precondition NoCalleeInitializers();
@@ -18,6 +19,7 @@ Precondition NoOutputInitializersInModes();
 Precondition NoPointeesInModes();
 Precondition PointerInitializersStayValid();
 
+// In copy_preconditions.cc.
 Precondition CopiesAreSplit(std::string_view source);
 Precondition LocalCopiesAreSplit(std::string_view source);
 Precondition CopiesAreSplitInModes(std::string_view source);
@@ -26,11 +28,13 @@ Precondition NoWildcardOverComponents();
 Precondition NoCopies();
 Precondition NoEntryPointCopies(std::string_view source);
 
+// In control_preconditions.cc.
 Precondition NoContinueConstructs(std::string_view source);
 Precondition NoCalls();
 Precondition NoCalleeReturns();
 Precondition NoCalleeRegisters();
 
+// In variable_preconditions.cc.
 Precondition NoAliasedSharedInModes();
 Precondition AliasedSharedAreBlocks();
 Precondition NoGenericLocals();

@@ -1,7 +1,8 @@
-#include "passes/mesa/preconditions.h"
+// The preconditions on how variables are declared and reached.
 
 #include "ir/deref.h"
 #include "passes/conditions.h"
+#include "passes/mesa/preconditions.h"
 
 namespace passdiff::passes::mesa {
 namespace {
@@ -14,50 +15,14 @@ using ir::Shader;
 using ir::ValueId;
 using ir::Variable;
 
-constexpr Features kAnyInitializers = {kInitializers, kPointerInitializers};
-constexpr std::string_view kLowerInitializers = "mesa:lower_variable_initializers";
-constexpr std::string_view kLowerLocalInitializers =
-    "mesa:lower_variable_initializers(modes=function)";
-constexpr std::string_view kSplitCopies = "mesa:split_var_copies";
-constexpr std::string_view kLowerCopies = "mesa:lower_var_copies";
 constexpr std::string_view kInline =
     "mesa:inline_functions,mesa:opt_deref,mesa:remove_non_entrypoints";
-
-template <typename Test>
-bool NoVariable(const Shader& shader, const Test& test) {
-  return std::ranges::none_of(shader.variables, test);
-}
-
-// Which variables something reads, or may read.
-ir::IdVector<ir::VariableId, bool> FindReadVariables(const Shader& shader) {
-  ir::IdVector<ir::VariableId, bool> read(shader.variables.size());
-  for (const Function& function : shader.functions) {
-    for (const ValueId id : function.body.ids()) {
-      const Op op = function[id].op;
-      if (IsDeref(op)) continue;
-      const size_t written = op == Op::kStore || op == Op::kCopy ? 1 : 0;
-      for (const ir::Operand& operand : function.Operands(id).subspan(written)) {
-        if (const ir::VariableId variable = VariableOf(function, operand.value)) {
-          read[variable] = true;
-        }
-      }
-    }
-  }
-  return read;
-}
-
-bool IsPointee(const Shader& shader, ir::Modes modes) {
-  return !NoVariable(shader, [&](const Variable& holder) {
-    const ir::VariableId pointee = holder.initializer.pointee;
-    return pointee && modes.Has(shader.variables[pointee].mode());
-  });
-}
 
 // Whether another function may reach a variable of these modes through a pointer.
 bool SharesPointers(const Shader& shader, ir::Modes modes) {
   if (!HasOp(shader, Op::kCall)) return false;
   const auto escapes = [&](const Function& function) { return LetsPointerEscape(function, modes); };
-  return std::ranges::any_of(shader.functions, escapes) || IsPointee(shader, modes);
+  return std::ranges::any_of(shader.functions, escapes) || HasPointee(shader, modes);
 }
 
 bool EachPrivateHasManyUsersOrOneRun(const Shader& shader) {
@@ -93,181 +58,7 @@ bool MisusesLocal(const Shader& shader, const Function& function, ValueId id) {
   return false;
 }
 
-// Whether the value points to a per-member block, or to an array of them.
-bool IsPerMemberBlock(const Shader& shader, const Function& function, ValueId id) {
-  const ir::VariableId variable = VariableOf(function, id);
-  return variable && !shader.variables[variable].members.empty() &&
-         shader.types.WithoutArrays(function[id].type) ==
-             shader.types.WithoutArrays(shader.variables[variable].type);
-}
-
 }  // namespace
-
-Precondition NoLocalInitializers(std::string_view source) {
-  return {"no local has an initializer",
-          [](const Shader& shader, const Arguments&) {
-            return !HasInitializer(shader, Mode::kFunction);
-          },
-          kLowerLocalInitializers, kAnyInitializers, source};
-}
-
-Precondition NoEntryPointInitializers() {
-  return {"no local of the entry point has an initializer",
-          [](const Shader& shader, const Arguments&) {
-            return NoVariable(shader, [&](const Variable& variable) {
-              return variable.initializer && variable.function == shader.entry;
-            });
-          },
-          kLowerLocalInitializers, kAnyInitializers,
-          "radv_shader.c and gl_nir_linker.c lower initializers first; the pass sees only stores"};
-}
-
-Precondition NoCalleeInitializers() {
-  return {"no local of a callee has an initializer",
-          [](const Shader& shader, const Arguments&) {
-            return NoVariable(shader, [&](const Variable& variable) {
-              return variable.initializer && variable.function && variable.function != shader.entry;
-            });
-          },
-          kLowerLocalInitializers, kAnyInitializers,
-          "nir_functions.c: step 1 of the comment on nir_inline_functions"};
-}
-
-Precondition NoInitializersInModes(std::string_view source) {
-  return {"no variable of the modes has an initializer",
-          [](const Shader& shader, const Arguments& arguments) {
-            return !HasInitializer(shader, ModesIn(arguments));
-          },
-          kLowerInitializers, kAnyInitializers, source};
-}
-
-Precondition OnlyNullInitializersInModes() {
-  return {"the initializers of arrays in the modes are null",
-          [](const Shader& shader, const Arguments& arguments) {
-            return NoVariable(shader, [&](const Variable& variable) {
-              const ir::Type& type = shader.types[variable.type];
-              return variable.initializer.kind == ir::Initializer::Kind::kConstant &&
-                     ModesIn(arguments).Has(variable.mode()) && !type.is_leaf() &&
-                     !type.is_struct();
-            });
-          },
-          kLowerInitializers, kInitializers,
-          "nir_split_vars.c: shrink_vec_var_list asserts is_null_constant"};
-}
-
-Precondition NoPerMemberInitializers() {
-  return {"no per-member block has an initializer",
-          [](const Shader& shader, const Arguments&) {
-            return NoVariable(shader, [](const Variable& variable) {
-              return variable.initializer && !variable.members.empty();
-            });
-          },
-          kLowerInitializers, kInitializers,
-          "nir_split_per_member_structs.c: split_variable asserts it"};
-}
-
-Precondition NoOutputInitializersInModes() {
-  return {"if outputs are among the modes, none has an initializer",
-          [](const Shader& shader, const Arguments& arguments) {
-            return !HasInitializer(shader, ModesIn(arguments) & Mode::kOutput);
-          },
-          "mesa:lower_variable_initializers(modes=output)", kInitializers,
-          "vk_nir.c lowers initializers so that nir_remove_dead_variables sees their stores"};
-}
-
-Precondition PointerInitializersStayValid() {
-  return {"a pointer initializer's holder is read, or is among the modes if its pointee is",
-          [](const Shader& shader, const Arguments& arguments) {
-            const ir::Modes modes = ModesIn(arguments);
-            for (const ir::VariableId id : shader.variables.ids()) {
-              const Variable& holder = shader.variables[id];
-              const ir::VariableId pointee = holder.initializer.pointee;
-              if (pointee && modes.Has(shader.variables[pointee].mode()) &&
-                  !modes.Has(holder.mode()) && !FindReadVariables(shader)[id]) {
-                return false;
-              }
-            }
-            return true;
-          },
-          kLowerInitializers, kPointerInitializers,
-          "nir_remove_dead_variables.c: add_var_use_deref follows only live holders"};
-}
-
-Precondition NoPointeesInModes() {
-  return {"no pointer initializer names a variable of the modes",
-          [](const Shader& shader, const Arguments& arguments) {
-            return !IsPointee(shader, ModesIn(arguments));
-          },
-          kLowerInitializers, kPointerInitializers,
-          "vk_nir.c lowers them first; nir_deref_instr_has_complex_use sees only instructions"};
-}
-
-Precondition CopiesAreSplit(std::string_view source) {
-  return {"copies are split",
-          [](const Shader& shader, const Arguments&) { return !HasAggregateCopy(shader); },
-          kSplitCopies, kAggregateCopies, source};
-}
-
-Precondition LocalCopiesAreSplit(std::string_view source) {
-  return {"copies of locals are split",
-          [](const Shader& shader, const Arguments&) {
-            return !HasAggregateCopy(shader, Mode::kFunction);
-          },
-          kSplitCopies, kAggregateCopies, source};
-}
-
-Precondition CopiesAreSplitInModes(std::string_view source) {
-  return {"copies in the modes are split",
-          [](const Shader& shader, const Arguments& arguments) {
-            return !HasAggregateCopy(shader, ModesIn(arguments));
-          },
-          kSplitCopies, kAggregateCopies, source};
-}
-
-Precondition PerMemberCopiesAreSplit() {
-  return {"no per-member block is copied whole",
-          [](const Shader& shader, const Arguments&) {
-            return !AnyInstruction(shader, [&](const Function& function, ValueId id) {
-              if (function[id].op != Op::kCopy) return false;
-              return std::ranges::any_of(function.Operands(id), [&](const ir::Operand& side) {
-                return IsPerMemberBlock(shader, function, side.value);
-              });
-            });
-          },
-          kSplitCopies, kAggregateCopies,
-          "vk_nir.c and radv_shader.c call nir_split_var_copies just before it"};
-}
-
-Precondition NoWildcardOverComponents() {
-  return {"no wildcard stands for the components of a vector",
-          [](const Shader& shader, const Arguments&) {
-            return !AnyInstruction(shader, [&](const Function& function, ValueId id) {
-              return function[id].op == Op::kDerefWildcard &&
-                     shader.types[DerefOf(function, id).type].is_leaf();
-            });
-          },
-          {},
-          {},
-          "nir_builder.h: nir_build_deref_array_wildcard asserts it"};
-}
-
-Precondition NoCopies() {
-  return {"there are no copies",
-          [](const Shader& shader, const Arguments&) { return !HasOp(shader, Op::kCopy); },
-          kLowerCopies,
-          {kCopies, kAggregateCopies, kWildcards},
-          "nir_lower_locals_to_regs.c: a copy is unreachable in lower_locals_to_regs_block"};
-}
-
-Precondition NoEntryPointCopies(std::string_view source) {
-  return {"the entry point has no copies",
-          [](const Shader& shader, const Arguments&) {
-            return !HasOp(shader.functions[shader.entry], Op::kCopy);
-          },
-          kLowerCopies,
-          {kCopies, kAggregateCopies, kWildcards},
-          source};
-}
 
 Precondition NoAliasedSharedInModes() {
   return {"if shared is among the modes, shared variables do not overlap",
@@ -319,11 +110,11 @@ Precondition PrivateUsersRunOnce() {
 Precondition PrivatePointersAreDerefs() {
   return {"private variables are reached only through derefs of them",
           [](const Shader& shader, const Arguments&) {
-            return !SharesPointers(shader, Mode::kPrivate) && !IsPointee(shader, Mode::kPrivate) &&
+            return !SharesPointers(shader, Mode::kPrivate) && !HasPointee(shader, Mode::kPrivate) &&
                    !AnyInstruction(shader, CastsValueToPrivate);
           },
-          "mesa:lower_variable_initializers,mesa:inline_functions,mesa:opt_deref,mesa:remove_non_"
-          "entrypoints",
+          "mesa:lower_variable_initializers,mesa:inline_functions,mesa:opt_deref,"
+          "mesa:remove_non_entrypoints",
           {kCalls, kEscapes, kPointerInitializers},
           "nir_deref.c: nir_fixup_deref_modes follows only derefs; drivers inline first"};
 }
