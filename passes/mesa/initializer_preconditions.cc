@@ -116,11 +116,13 @@ Precondition PointerInitializersStayValid() {
   return {"a pointer initializer's holder is read, or is among the modes if its pointee is",
           [](const Shader& shader, const Arguments& arguments) {
             const ir::Modes modes = ModesIn(arguments);
+            if (!HasPointee(shader, modes)) return true;
+            const ir::IdVector<ir::VariableId, bool> read = FindReadVariables(shader);
             for (const ir::VariableId id : shader.variables.ids()) {
               const Variable& holder = shader.variables[id];
               const ir::VariableId pointee = holder.initializer.pointee;
               if (pointee && modes.Has(shader.variables[pointee].mode()) &&
-                  !modes.Has(holder.mode()) && !FindReadVariables(shader)[id]) {
+                  !modes.Has(holder.mode()) && !read[id]) {
                 return false;
               }
             }

@@ -72,6 +72,8 @@ class Reader {
   struct BlockEnd {
     const nir_block* block;
     ValueId edge;
+
+    const nir_block* successor() const { return block->successors[0]; }
   };
   struct PhiSource {
     ValueId edge;
@@ -110,6 +112,7 @@ class Reader {
   std::vector<ValueId> values_;  // By the index of NIR's value.
   // NIR's block indices are metadata, which may be stale, so blocks are found by address.
   std::vector<BlockEnd> block_ends_;
+  std::vector<BlockEnd> ends_by_successor_;  // Empty until a function needs it.
   std::vector<nir_phi_instr*> phis_;
   std::vector<PhiSource> phi_sources_;
   unsigned continues_ = 0;  // In the innermost loop so far.
@@ -127,6 +130,7 @@ void Reader::ReadBody(nir_function_impl* impl, ir::Function& function) {
   function_ = &function;
   values_.assign(impl->ssa_alloc, ValueId());
   block_ends_.clear();
+  ends_by_successor_.clear();
   phis_.clear();
   ReadList(&impl->body);
   if (phis_.empty()) return;
@@ -289,8 +293,13 @@ void Reader::AddBackEdges(const nir_phi_src* source) {
     }
     return;
   }
-  for (const BlockEnd& end : block_ends_) {
-    if (end.block->successors[0] != source->pred) continue;
+  if (ends_by_successor_.empty()) {
+    ends_by_successor_ = block_ends_;
+    std::ranges::sort(ends_by_successor_, {}, &BlockEnd::successor);
+  }
+  const nir_block* const construct = source->pred;
+  for (const BlockEnd& end :
+       std::ranges::equal_range(ends_by_successor_, construct, {}, &BlockEnd::successor)) {
     phi_sources_.push_back({end.edge, ValueOf(source->src.ssa)});
   }
 }
