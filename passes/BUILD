@@ -22,8 +22,14 @@ passdiff_library(
 
 passdiff_library(
     name = "conditions",
-    srcs = ["conditions.cc"],
-    hdrs = ["conditions.h"],
+    srcs = [
+        "conditions.cc",
+        "uniforms.cc",
+    ],
+    hdrs = [
+        "conditions.h",
+        "uniforms.h",
+    ],
     deps = ["//ir"],
 )
 

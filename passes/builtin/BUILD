@@ -34,6 +34,7 @@ passdiff_library(
     deps = [
         ":passes",
         "//passes:compiler",
+        "//passes:conditions",
         "//passes:ir_compiler",
     ],
 )

@@ -7,6 +7,7 @@
 
 #include "passes/builtin/passes.h"
 #include "passes/ir_compiler.h"
+#include "passes/uniforms.h"
 
 namespace passdiff::passes::builtin {
 namespace {
@@ -75,13 +76,7 @@ bool StaysWithinBudget(const Shader& before, const Shader& after, const Argument
 }
 
 bool HidesNewUniforms(const Shader& before, const Shader& after, const Arguments& /*arguments*/) {
-  const auto is_visible = [](const Variable& variable) {
-    return variable.mode() == Mode::kUniform &&
-           !(variable.initializer && variable.decorations.qualifiers.HasAll(
-                                         {ir::Qualifier::kHidden, ir::Qualifier::kReadOnly}));
-  };
-  return std::ranges::count_if(after.variables, is_visible) ==
-         std::ranges::count_if(before.variables, is_visible);
+  return CountVisibleUniforms(after) == CountVisibleUniforms(before);
 }
 
 void AddConstantPasses(std::vector<Pass>& passes) {

@@ -19,6 +19,7 @@
 #include "passes/builtin/edit/returns.h"
 #include "passes/builtin/edit/rewrite.h"
 #include "passes/builtin/passes.h"
+#include "passes/conditions.h"
 
 namespace passdiff::passes::builtin {
 namespace {
@@ -180,8 +181,7 @@ class Inliner {
 
 // Registers are declared in the first block.
 void HoistRegisters(Shader& shader, FunctionId function) {
-  const auto& body = shader.functions[function].body;
-  if (std::ranges::find(body, Op::kDeclReg, &Instruction::op) == body.end()) return;
+  if (!HasOp(shader.functions[function], Op::kDeclReg)) return;
   Rewriter rewriter(shader, function);
   const Function& old = rewriter.old();
   for (const ValueId id : old.body.ids()) {

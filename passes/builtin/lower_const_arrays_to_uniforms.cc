@@ -14,56 +14,10 @@
 #include "passes/builtin/edit/copies.h"
 #include "passes/builtin/edit/rewrite.h"
 #include "passes/builtin/passes.h"
+#include "passes/uniforms.h"
 
 namespace passdiff::passes::builtin {
 namespace {
-
-// What each type takes of the budget.
-class ComponentCounter {
- public:
-  struct Count {
-    uint64_t components = 0;
-    bool has_narrow_scalars = false;
-  };
-
-  explicit ComponentCounter(const ir::TypeTable& types) : types_(types) {
-    for (const TypeId id : types.own_ids()) counts_.push_back(Measure(id));
-  }
-
-  Count Of(TypeId id) const {
-    const ir::Type& type = types_[id];
-    if (!type.is_leaf()) return counts_[id.index() - ir::TypeTable::kFirstOwnId];
-    const unsigned bytes = BytesOf(type.scalar);
-    return {uint64_t{type.length} * (bytes == 8 ? 2 : 1), bytes < 4};
-  }
-
-  uint64_t InUse(const Shader& shader) const {
-    uint64_t sum = 0;
-    for (const Variable& variable : shader.variables) {
-      if (variable.mode() == Mode::kUniform) sum += Of(variable.type).components;
-    }
-    return sum;
-  }
-
- private:
-  Count Measure(TypeId id) const {
-    const ir::Type& type = types_[id];
-    if (type.is_leaf()) return Of(id);
-    if (!type.is_struct()) {
-      const Count element = Of(type.element);
-      return {element.components * type.length, element.has_narrow_scalars};
-    }
-    Count sum;
-    for (const ir::Member& member : types_.Members(id)) {
-      sum.components += Of(member.type).components;
-      sum.has_narrow_scalars |= Of(member.type).has_narrow_scalars;
-    }
-    return sum;
-  }
-
-  const ir::TypeTable& types_;
-  std::vector<Count> counts_;  // Of the table's own types.
-};
 
 std::vector<ConstantTable> ChooseTables(const Shader& shader, const Usage& usage,
                                         uint32_t max_components) {
@@ -120,10 +74,6 @@ bool Redirect(Rewriter& rewriter, const Places& places, const IdVector<VariableI
 }
 
 }  // namespace
-
-uint64_t CountUniformComponents(const Shader& shader) {
-  return ComponentCounter(shader.types).InUse(shader);
-}
 
 bool CanLowerConstArraysToUniforms(const Shader& shader, uint32_t max_components) {
   return !ChooseTables(shader, Usage(shader), max_components).empty();

@@ -13,8 +13,6 @@ namespace passdiff::passes::builtin {
 
 bool LowerConstArraysToUniforms(ir::Shader& shader, uint32_t max_components);
 bool CanLowerConstArraysToUniforms(const ir::Shader& shader, uint32_t max_components);
-// What the loose uniforms take of that budget. A 64-bit scalar counts twice.
-uint64_t CountUniformComponents(const ir::Shader& shader);
 
 bool OptLargeConstants(ir::Shader& shader, LayoutRule rule, uint32_t threshold);
 bool CanOptLargeConstants(const ir::Shader& shader, LayoutRule rule, uint32_t threshold);

@@ -3,6 +3,7 @@
 #include "ir/deref.h"
 #include "passes/conditions.h"
 #include "passes/mesa/preconditions.h"
+#include "passes/uniforms.h"
 
 namespace passdiff::passes::mesa {
 namespace {
@@ -14,39 +15,10 @@ using ir::Shader;
 using ir::ValueId;
 using ir::Variable;
 
-template <typename Test>
-size_t CountVariables(const Shader& shader, const Test& test) {
-  return std::ranges::count_if(shader.variables, test);
-}
-
 size_t CountSmallConstantLoads(const Shader& shader, uint32_t threshold) {
   return std::ranges::count_if(shader.functions[shader.entry].body, [&](const ir::Instruction& in) {
     return in.op == Op::kLoadConstant && in.range <= threshold;
   });
-}
-
-// A 64-bit scalar takes two components.
-uint64_t ComponentsOf(const ir::TypeTable& types, ir::TypeId id) {
-  const ir::Type& type = types[id];
-  if (type.is_array()) return type.length * ComponentsOf(types, type.element);
-  if (!type.is_struct()) return uint64_t{type.scalar_count} * (BitsOf(type.scalar) == 64 ? 2 : 1);
-  uint64_t components = 0;
-  for (const ir::Member& member : types.Members(id)) components += ComponentsOf(types, member.type);
-  return components;
-}
-
-uint64_t UniformComponents(const Shader& shader) {
-  uint64_t components = 0;
-  for (const Variable& variable : shader.variables) {
-    if (variable.mode() == Mode::kUniform) components += ComponentsOf(shader.types, variable.type);
-  }
-  return components;
-}
-
-bool IsVisibleUniform(const Variable& variable) {
-  return variable.mode() == Mode::kUniform &&
-         !(variable.initializer && variable.decorations.qualifiers.HasAll(
-                                       {ir::Qualifier::kHidden, ir::Qualifier::kReadOnly}));
 }
 
 // Which variables something other than a load, store, copy or atomic may use.
@@ -116,8 +88,7 @@ Postcondition OnlyLargeConstantsMove() {
 Postcondition NewUniformsAreHiddenConstants() {
   return {"a new uniform is hidden, read-only and initialised",
           [](const Shader& before, const Shader& after, const Arguments&) {
-            return CountVariables(after, IsVisibleUniform) ==
-                   CountVariables(before, IsVisibleUniform);
+            return CountVisibleUniforms(after) == CountVisibleUniforms(before);
           },
           "nir_lower_const_arrays_to_uniforms.c: the file's comment, and how it declares them"};
 }
@@ -125,8 +96,8 @@ Postcondition NewUniformsAreHiddenConstants() {
 Postcondition UniformsFitBudget() {
   return {"uniforms that fitted the budget still do",
           [](const Shader& before, const Shader& after, const Arguments& arguments) {
-            return UniformComponents(after) <= arguments[0] ||
-                   UniformComponents(before) > arguments[0];
+            return CountUniformComponents(after) <= arguments[0] ||
+                   CountUniformComponents(before) > arguments[0];
           },
           "gl_nir_linker.c passes the driver's limit, MaxUniformComponents"};
 }
@@ -156,27 +127,27 @@ Postcondition OtherModesAreKept(std::string_view source) {
 }
 
 Postcondition NoPlainStructIsLeftInModes() {
-  return {"no struct variable of the modes is left, unless its address escapes",
-          [](const Shader& before, const Shader& after, const Arguments& arguments) {
-            // The pass compares a global's mode with all the global modes at once.
-            const ir::Modes globals = ModesIn(arguments) - Mode::kFunction;
-            const ir::Modes modes =
-                ModesIn(arguments) - (globals.size() > 1 ? globals : ir::Modes());
-            const auto is_struct = [&](const Shader& shader, const Variable& variable) {
-              return modes.Has(variable.mode()) &&
-                     shader.types[shader.types.WithoutArrays(variable.type)].is_struct();
-            };
-            const size_t left = CountVariables(
-                after, [&](const Variable& variable) { return is_struct(after, variable); });
-            if (left == 0) return true;
-            const ir::IdVector<ir::VariableId, bool> complex = FindComplexUses(before);
-            size_t excused = 0;
-            for (const ir::VariableId id : before.variables.ids()) {
-              if (complex[id] && is_struct(before, before.variables[id])) ++excused;
-            }
-            return left <= excused;
-          },
-          "nir_split_vars.c: the comment on nir_split_struct_vars"};
+  return {
+      "no struct variable of the modes is left, unless its address escapes",
+      [](const Shader& before, const Shader& after, const Arguments& arguments) {
+        // The pass compares a global's mode with all the global modes at once.
+        const ir::Modes globals = ModesIn(arguments) - Mode::kFunction;
+        const ir::Modes modes = ModesIn(arguments) - (globals.size() > 1 ? globals : ir::Modes());
+        const auto is_struct = [&](const Shader& shader, const Variable& variable) {
+          return modes.Has(variable.mode()) &&
+                 shader.types[shader.types.WithoutArrays(variable.type)].is_struct();
+        };
+        const size_t left = std::ranges::count_if(
+            after.variables, [&](const Variable& variable) { return is_struct(after, variable); });
+        if (left == 0) return true;
+        const ir::IdVector<ir::VariableId, bool> complex = FindComplexUses(before);
+        size_t excused = 0;
+        for (const ir::VariableId id : before.variables.ids()) {
+          if (complex[id] && is_struct(before, before.variables[id])) ++excused;
+        }
+        return left <= excused;
+      },
+      "nir_split_vars.c: the comment on nir_split_struct_vars"};
 }
 
 Postcondition NoPrivateHasOneUser() {
