@@ -7,6 +7,7 @@
 
 #include "ir/bits.h"
 #include "ir/input_error.h"
+#include "ir/limits.h"
 #include "ir/names.h"
 #include "ir/text.h"
 #include "passes/registry.h"
@@ -111,6 +112,11 @@ Target PipelineTarget(std::string_view text, bool named) {
   Target target{.name = std::string(text), .named = named};
   Bind(ir::ParsePipeline(text), target.steps);
   if (target.steps.empty()) throw ir::InputError("a pipeline needs at least one pass");
+  // A stored case lists each pass of a driver's pipeline, and must be fit to read again.
+  if (target.steps.size() > ir::kMaxPipelineLength) {
+    throw ir::InputError(fmt::format("a pipeline may have at most {} passes, and '{}' has {}",
+                                     ir::kMaxPipelineLength, text, target.steps.size()));
+  }
   target.compiler = &CompilerOf(*target.steps.back().step.pass);
   return target;
 }

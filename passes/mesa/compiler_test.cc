@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "ir/input_error.h"
 #include "ir/text.h"
 #include "passes/mesa/call.h"
 #include "passes/pipeline.h"
@@ -97,6 +98,32 @@ TEST(RoundTripTest, LoopsWithContinue) {
         continue
       } continuing { }
     })");
+}
+
+// The pass puts no phi into the added continue construct, since both edges bring one value.
+TEST(RoundTripTest, APhiGetsEachBackEdge) {
+  ASSERT_FALSE(MesaCompiler().Load(Parse(R"(
+    function main() {
+      var @i: u32
+      store @i, 0
+      loop {
+        %i = load @i
+        %next = iadd %i, 1
+        store @i, %next
+        %low = ult %i, 3
+        if %low { continue }
+        %done = ult %i, 9
+        if %done { break }
+      }
+    })")));
+  std::vector<OpenStep> steps;
+  Bind(ir::ParsePipeline("mesa:lower_vars_to_ssa"), steps);
+  bool progress = false;
+  ASSERT_FALSE(MesaCompiler().Run(steps[0].step, progress));
+  ir::Shader back;
+  ASSERT_FALSE(MesaCompiler().ReadBack(back));
+  EXPECT_NE(ir::Print(back).find("continue: %iadd, back: %iadd"), std::string::npos)
+      << ir::Print(back);
 }
 
 constexpr const char* kSum = "function main() { %a = const 1; %b = iadd %a, %a }";
@@ -208,6 +235,13 @@ TEST(CompilerTest, ShadersLargerThanTheArenaWork) {
   EXPECT_EQ(ir::Fingerprint(back), ir::Fingerprint(shader));
   ExpectRoundTrip(kSum);
   EXPECT_NE(MesaCompiler().Print().find("iadd"), std::string::npos);
+}
+
+TEST(CompilerTest, DriversPipelinesCountInFullTowardsTheLimit) {
+  std::string pipeline = "mesa:radv,mesa:radv";
+  EXPECT_EQ(ParseTargets({&pipeline, 1}, /*with_pipelines=*/true).size(), 1U);
+  for (int i = 0; i < 8; ++i) pipeline += ",mesa:radv";
+  EXPECT_THROW(ParseTargets({&pipeline, 1}, /*with_pipelines=*/true), ir::InputError);
 }
 
 TEST(CompilerTest, SpellsCallsInC) {
