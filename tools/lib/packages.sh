@@ -15,7 +15,7 @@ command -v bazel >/dev/null || RUN_PACKAGES+=(bazel-bootstrap)
 
 TEST_PACKAGES=(
   "${RUN_PACKAGES[@]}"
-  libbenchmark-dev libgtest-dev libvulkan-dev mesa-vulkan-drivers
+  libgtest-dev libvulkan-dev mesa-vulkan-drivers
 )
 
 # shellcheck disable=SC2034  # .ci/run reads it, for //cli/tests:report_test.
