@@ -38,6 +38,7 @@ TEST_P(EngineTest, RunsExactlyItsCasesPastCrashes) {
   EXPECT_EQ(finding["status"], "new");
   EXPECT_LE(finding["first_seen_seconds"], run["cpu_seconds"]);
   Expect(1, "check " + finding["file"].dump());
+  EXPECT_EQ(Shell("cd " + run["out"].dump() + " && test ! -e engine-scratch").status, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(All, EngineTest, testing::Values("random", "libfuzzer", "afl"),
