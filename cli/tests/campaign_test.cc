@@ -176,6 +176,18 @@ TEST_F(CampaignTest, AFullDiskLosesNoFinding) {
   EXPECT_EQ(Expect(0, "report out")["cases"], 50);
 }
 
+TEST_F(CampaignTest, ANumberThatIsNoCountIsDamage) {
+  Expect(0, "fuzz builtin:dce --cases 50 --out out" + kRandom);
+  json campaign = json::parse(Read("out/campaign.json"));
+  for (const char* number : {"3e73", "-5"}) {
+    campaign["runs"][0]["cases"] = json::parse(number);
+    Write("out/campaign.json", campaign.dump());
+    const Outcome outcome = Passdiff("report out --json");
+    EXPECT_TRUE(Contains(outcome.err, "neither a count nor a time")) << number;
+    EXPECT_EQ(outcome.json()["cases"], 0) << number;
+  }
+}
+
 TEST_F(CampaignTest, RefusesFoldersThatAreNotItsOwn) {
   Write("report.md", "mine");
   Expect(2, "fuzz builtin:dce --cases 1 --out .");

@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "passdiff_library")
+load("//tools:cc.bzl", "passdiff_library", "passdiff_test")
 
 package(default_visibility = ["//fuzz:users"])
 
@@ -17,4 +17,11 @@ passdiff_library(
         "shared.h",
     ],
     deps = ["//third_party:fmt"],
+)
+
+passdiff_test(
+    name = "shared_test",
+    size = "small",
+    srcs = ["shared_test.cc"],
+    deps = [":process"],
 )
