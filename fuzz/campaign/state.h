@@ -1,7 +1,6 @@
 // What the processes of one run have in common. The supervisor makes it before it forks.
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <cstdint>
 #include <span>
@@ -11,6 +10,7 @@
 #include "fuzz/campaign/options.h"
 #include "fuzz/campaign/record.h"
 #include "fuzz/engines/corpus.h"
+#include "fuzz/engines/limits.h"
 #include "fuzz/engines/schedule.h"
 #include "fuzz/process/shared.h"
 
@@ -30,13 +30,6 @@ struct Recipe {
 // the counts may lag until the job has ended.
 struct Job {
   enum class Phase : uint8_t { kIdle, kMaking, kChecking, kTriaging };
-  struct Bytes {
-    size_t size;
-    std::array<char, kMaxEngineBytes> data;
-
-    std::string_view get() const { return {data.data(), size}; }
-    void set(std::string_view bytes) { size = bytes.copy(data.data(), data.size()); }
-  };
 
   std::atomic<Phase> phase;
   std::atomic<uint64_t> heartbeat;  // Changes with each phase.
@@ -51,9 +44,9 @@ struct Job {
   std::atomic<double> keeper_cpu_seconds;  // With its engine and its earlier runners.
   std::atomic<double> runner_cpu_seconds;
 
-  Bytes last_death;  // How the last runner ended.
-  Bytes parent;      // Of a mutant.
-  Bytes other;
+  EngineBytes last_death;  // How the last runner ended.
+  EngineBytes parent;      // Of a mutant.
+  EngineBytes other;
 };
 
 // What a job tells the supervisor. The fields that follow the kind are in brackets.

@@ -25,7 +25,7 @@ size_t afl_custom_fuzz(AflMailbox* mailbox, const char* parent, size_t parent_si
                        const char* other, size_t other_size, size_t /*max_size*/) {
   mailbox->parent.set({parent, parent_size});
   mailbox->other.set({other, other_size});
-  *out = mailbox->next.bytes;
+  *out = mailbox->next.data;
   return mailbox->next.size;
 }
 

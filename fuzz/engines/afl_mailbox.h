@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 #include "fuzz/engines/limits.h"
 
@@ -13,19 +12,11 @@ namespace passdiff::fuzz {
 inline constexpr const char* kAflMailboxVariable = "PASSDIFF_AFL_MAILBOX";
 
 struct AflMailbox {
-  struct Slot {
-    uint32_t size;
-    char bytes[kMaxEngineBytes];
-
-    std::string_view get() const { return {bytes, size}; }
-    void set(std::string_view value) { size = value.copy(bytes, sizeof(bytes)); }
-  };
-
   // The runner makes each case one turn ahead, from the parents that afl-fuzz chose last. That
   // saves a round trip for each case.
-  Slot parent;
-  Slot other;
-  Slot next;
+  EngineBytes parent;
+  EngineBytes other;
+  EngineBytes next;
 
   // These outlive a runner.
   uint64_t imported;  // Entries of the corpus.
