@@ -1,5 +1,5 @@
-// JUnit XML. A new finding is a failure and any other open one is skipped, so that the report is
-// red exactly when the exit status is not 0.
+// JUnit XML. A new finding is a failure and any other open one is skipped, so that the report of
+// one run is red exactly when its exit status is not 0.
 #include <fmt/core.h>
 
 #include "fuzz/campaign/record_json.h"
