@@ -1,10 +1,10 @@
 #include "fuzz/generate/patterns.h"
 
 #include <algorithm>
-#include <bit>
 #include <vector>
 
 #include "fuzz/generate/accesses.h"
+#include "fuzz/generate/copies.h"
 #include "fuzz/generate/definedness.h"
 #include "fuzz/generate/derefs.h"
 #include "fuzz/generate/places.h"

@@ -1,6 +1,7 @@
 #include "fuzz/generate/places.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "fuzz/generate/types.h"
 #include "fuzz/generate/values.h"

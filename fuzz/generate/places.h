@@ -1,7 +1,6 @@
 // Chooses where an access goes.
 #pragma once
 
-#include <optional>
 #include <utility>
 
 #include "fuzz/generate/scene.h"

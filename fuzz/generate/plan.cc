@@ -15,7 +15,7 @@ struct Dependency {
   Feature builds_on;
 };
 
-// What a row builds on has no row above it, so one sweep in either direction settles all.
+// What a feature builds on has no row of its own, so one sweep settles all.
 constexpr auto kDependencies = std::to_array<Dependency>({
     {kAggregateCopies, kCopies},
     {kWildcards, kCopies},

@@ -164,6 +164,8 @@ struct Scene {
   ir::TypeTable& types() const { return shader->types; }
   const ir::Type& operator[](TypeId type) const { return shader->types[type]; }
   bool is_kernel() const { return plan.stage == ir::Stage::kKernel; }
+  // Of the writable memory that the outside sees.
+  Mode buffer_mode() const { return is_kernel() ? Mode::kGlobal : Mode::kBuffer; }
   bool Has(Feature feature) const { return plan.Has(feature); }
   // Whether the feature is on, and then by chance.
   bool Sometimes(Feature feature, uint32_t percent) {

@@ -6,6 +6,8 @@
 #include "fuzz/generate/accesses.h"
 #include "fuzz/generate/calls.h"
 #include "fuzz/generate/control.h"
+#include "fuzz/generate/copies.h"
+#include "fuzz/generate/intrinsics.h"
 #include "fuzz/generate/observe.h"
 #include "fuzz/generate/patterns.h"
 #include "fuzz/generate/pointers.h"

@@ -14,10 +14,8 @@ namespace {
 using ir::Initializer;
 using ir::TypeTable;
 
-Mode BufferMode(const Scene& scene) { return scene.is_kernel() ? Mode::kGlobal : Mode::kBuffer; }
-
 ir::Modes AvailableModes(const Scene& scene) {
-  ir::Modes modes = {Mode::kFunction, Mode::kUniform, BufferMode(scene)};
+  ir::Modes modes = {Mode::kFunction, Mode::kUniform, scene.buffer_mode()};
   modes |= scene.is_kernel() ? ir::Modes{Mode::kConstant}
                              : ir::Modes{Mode::kUniformBuffer, Mode::kPushConstant};
   if (scene.Has(Feature::kPrivates)) modes |= Mode::kPrivate;
@@ -194,7 +192,7 @@ void DeclareInterface(Scene& scene) {
   const TypeId array = scene.types().Array(words, interface.result_count, 16);
   const TypeId block =
       scene.types().Struct("Results", {{"words", array, true, 0}}, !scene.is_kernel());
-  interface.results = Declare(scene, BufferMode(scene), block);
+  interface.results = Declare(scene, scene.buffer_mode(), block);
   scene.shader->variables[interface.seed].name = "seed";
   scene.shader->variables[interface.results].name = "results";
   scene.shader->variables[interface.results].decorations.access = ir::Access::kRestrict;

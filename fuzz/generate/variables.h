@@ -1,8 +1,6 @@
 // Declares variables, and keeps the set of roots that accesses choose from.
 #pragma once
 
-#include <optional>
-
 #include "fuzz/generate/scene.h"
 
 namespace passdiff::fuzz::generate {
