@@ -34,6 +34,8 @@ bool WrapInLoop(Site& site);
 bool ChangeInitializer(Site& site);
 bool ChangeMode(Site& site);
 bool ChangeType(Site& site);
+
+// splice_edits.cc: a run of accesses is repeated on other variables.
 bool TwinVariable(Site& site);
 // Repeats a run of the donor's accesses, on variables of the same types.
 bool SpliceAccesses(Site& site, const ir::Shader& donor);

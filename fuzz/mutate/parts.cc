@@ -130,6 +130,14 @@ ValueId AnyIndex(Site& site, unsigned bits, uint32_t length) {
   return bits == 32 ? index : builder.Convert(Op::kU2U, bits, index);
 }
 
+ir::VariableId FindTemporary(Site& site) {
+  const ValueId deref = site.Find([&](ValueId id, const Instruction& in) {
+    return in.op == Op::kDerefVar && ir::kTemporaryModes.HasAll(in.modes) &&
+           site.TypeOf(id).scalar_count - 1 < kMaxScalars && site.PointsToData(id);
+  });
+  return deref ? site[deref].variable() : ir::VariableId();
+}
+
 ValueId FindDeref(Site& site, bool writable) {
   // The buffers that results go to have many derefs, and few passes care about them.
   const bool avoid_buffers = site.random.Percent(75);

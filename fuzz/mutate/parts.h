@@ -16,6 +16,11 @@ ValueId AnyCondition(Site& site);
 // An index of `bits` bits below `length`, constant or not.
 ValueId AnyIndex(Site& site, unsigned bits, uint32_t length);
 
+// Edits leave larger variables alone.
+inline constexpr uint32_t kMaxScalars = 512;
+// A temporary that the function uses, and that holds data; nothing if there is none.
+ir::VariableId FindTemporary(Site& site);
+
 // A deref of data that the function already has, with no wildcard; nothing if there is none.
 ValueId FindDeref(Site& site, bool writable);
 // The same place as a deref of `from`, at the point; nothing if it cannot be reached from there.
