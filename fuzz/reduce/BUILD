@@ -16,9 +16,9 @@ passdiff_library(
         "constructs.h",
         "draft.h",
         "patch.h",
+        "strides.h",
         "sweep.h",
         "type_change.h",
-        "strides.h",
         "values.h",
     ],
     deps = [
@@ -48,13 +48,11 @@ passdiff_library(
         "pipeline.cc",
         "reducer.cc",
         "reductions.cc",
+        "reductions.h",
         "unused.cc",
         "variables.cc",
     ],
-    hdrs = [
-        "reducer.h",
-        "reductions.h",
-    ],
+    hdrs = ["reducer.h"],
     deps = [
         ":draft",
         "//fuzz/isolate:checker",

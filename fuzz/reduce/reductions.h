@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <span>
-#include <string_view>
 
 #include "fuzz/reduce/draft.h"
 
@@ -16,7 +15,6 @@ struct Reduction {
     kSingly,
   };
 
-  std::string_view name;
   void (*run)(Draft& draft) = nullptr;
   Pace pace = Pace::kSingly;
   bool sweeps = true;  // What the edit leaves unused goes too.
