@@ -79,6 +79,8 @@ passdiff_library(
 passdiff_library(
     name = "triage",
     srcs = [
+        "ablation.cc",
+        "ablation.h",
         "examiner.cc",
         "examiner.h",
         "ledger.cc",
@@ -97,6 +99,7 @@ passdiff_library(
         "//fuzz/oracle",
         "//fuzz/process",
         "//fuzz/reduce",
+        "//fuzz/reduce:draft",
         "//ir",
         "//ir:binary",
         "//ir:verify",

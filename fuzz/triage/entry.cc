@@ -87,9 +87,10 @@ Entry ReadEntry(const std::string& path) { return {NameOfFile(path), ir::ReadCas
 std::vector<Entry> ReadKnownEntries(std::span<const std::string> folders) {
   std::vector<Entry> entries;
   constexpr std::string_view kNone = "none";
-  for (const auto& [path, text] : corpus::KnownFiles()) {
-    if (std::ranges::count(folders, kNone) != 0) break;
-    entries.push_back({NameOfFile(path), ir::CaseFromBytes(text, path)});
+  if (std::ranges::count(folders, kNone) == 0) {
+    for (const auto& [path, text] : corpus::KnownFiles()) {
+      entries.push_back({NameOfFile(path), ir::CaseFromBytes(text, path)});
+    }
   }
   for (const std::string& folder : folders) {
     if (folder == kNone) continue;

@@ -15,7 +15,6 @@ namespace passdiff::fuzz {
 inline constexpr std::string_view kCauseNote = "cause";
 inline constexpr std::string_view kFailureNote = "failure";  // `KIND: SITE`.
 inline constexpr std::string_view kFailsNote = "fails";      // `mesa 26.1.6`.
-inline constexpr std::string_view kFixNote = "fix";          // `FILE SED_SCRIPT`.
 inline constexpr std::string_view kNeedsNote = "needs";      // `sanitizer`.
 inline constexpr std::string_view kTraitsNote = "traits";    // `copy+private`.
 inline constexpr std::string_view kSameAsNote = "same-as";   // The entry that has the cause.
@@ -45,7 +44,8 @@ std::string FailsNote(std::string_view pass);
 std::vector<std::string> ListEntryFiles(const std::string& folder);
 Entry ReadEntry(const std::string& path);
 
-// Those of corpus/known, which are built in, and those of the folders. Throws InputError.
+// Those of corpus/known, which are built in, and those of the folders. The folder `none` leaves out
+// the former. Throws InputError.
 std::vector<Entry> ReadKnownEntries(std::span<const std::string> folders);
 
 }  // namespace passdiff::fuzz

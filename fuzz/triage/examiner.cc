@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "fuzz/triage/ablation.h"
 #include "ir/bits.h"
 #include "ir/input_error.h"
 #include "ir/verify.h"

@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <array>
 
-#include "fuzz/reduce/constructs.h"
 #include "fuzz/reduce/draft.h"
 #include "fuzz/reduce/strides.h"
 #include "ir/bits.h"
 #include "ir/deref.h"
-#include "ir/edit.h"
 
 namespace passdiff::fuzz {
 namespace {
@@ -19,44 +17,47 @@ using ir::Mode;
 using ir::Op;
 using enum Trait;
 
-constexpr std::array<std::string_view, TraitOf(kCount)> kNames = {"dynamic_index",
-                                                                  "out_of_bounds_index",
-                                                                  "component_deref",
-                                                                  "masked_store",
-                                                                  "empty_mask",
-                                                                  "volatile",
-                                                                  "access_qualifier",
-                                                                  "aggregate_copy",
-                                                                  "copy_within_variable",
-                                                                  "escaping_pointer",
-                                                                  "aligned_cast",
-                                                                  "chained_step",
-                                                                  "strideless_step",
-                                                                  "buffer_read",
-                                                                  "private",
-                                                                  "input",
-                                                                  "output",
-                                                                  "shared",
-                                                                  "constant_memory",
-                                                                  "initializer",
-                                                                  "pointer_initializer",
-                                                                  "per_member",
-                                                                  "qualifier",
-                                                                  "aliased",
-                                                                  "temporary_block",
-                                                                  "several_local_arrays",
-                                                                  "vector",
-                                                                  "wide_vector",
-                                                                  "matrix",
-                                                                  "array",
-                                                                  "runtime_array",
-                                                                  "struct",
-                                                                  "empty_struct",
-                                                                  "explicit_layout",
-                                                                  "bool",
-                                                                  "small_bits",
-                                                                  "wide_bits",
-                                                                  "float"};
+constexpr auto kNames = std::to_array<std::string_view>({
+    "dynamic_index",
+    "out_of_bounds_index",
+    "component_deref",
+    "masked_store",
+    "empty_mask",
+    "volatile",
+    "access_qualifier",
+    "aggregate_copy",
+    "copy_within_variable",
+    "escaping_pointer",
+    "aligned_cast",
+    "chained_step",
+    "strideless_step",
+    "buffer_read",
+    "private",
+    "input",
+    "output",
+    "shared",
+    "constant_memory",
+    "initializer",
+    "pointer_initializer",
+    "per_member",
+    "qualifier",
+    "aliased",
+    "temporary_block",
+    "several_local_arrays",
+    "vector",
+    "wide_vector",
+    "matrix",
+    "array",
+    "runtime_array",
+    "struct",
+    "empty_struct",
+    "explicit_layout",
+    "bool",
+    "small_bits",
+    "wide_bits",
+    "float",
+});
+static_assert(kNames.size() == TraitOf(kCount));
 
 std::string_view NameOfTrait(size_t trait) {
   return trait < kNames.size() ? kNames[trait] : Info(static_cast<Op>(trait - kNames.size())).name;
@@ -90,28 +91,6 @@ void AddType(Traits& traits, const ir::TypeTable& types, ir::TypeId id) {
     Add(traits, kRuntimeArray, type.length == 0);
     AddType(traits, types, type.element);
   }
-}
-
-Traits TraitsOf(const ir::Shader& shader, const ir::Variable& variable) {
-  Traits traits;
-  const ir::Decorations& decorations = variable.decorations;
-  const bool is_pointer = variable.initializer.kind == ir::Initializer::Kind::kPointer;
-  Add(traits, kPrivate, variable.mode() == Mode::kPrivate);
-  Add(traits, kInput, variable.mode() == Mode::kInput || variable.mode() == Mode::kSystemValue);
-  Add(traits, kOutput, variable.mode() == Mode::kOutput);
-  Add(traits, kShared, variable.mode() == Mode::kShared);
-  Add(traits, kConstantMemory, variable.mode() == Mode::kConstant);
-  Add(traits, is_pointer ? kPointerInitializer : kInitializer, bool{variable.initializer});
-  Add(traits, kPerMember, !variable.members.empty());
-  Add(traits, kAliased, decorations.qualifiers.Has(ir::Qualifier::kAliased));
-  Add(traits, kAliased, variable.mode() == Mode::kShared && shader.types[variable.type].is_block);
-  Add(traits, kTemporaryBlock,
-      ir::kTemporaryModes.Has(variable.mode()) &&
-          shader.types[shader.types.WithoutArrays(variable.type)].is_block);
-  Add(traits, kQualifier, !(decorations.qualifiers - ir::Qualifier::kAliased).empty());
-  AddAccess(traits, decorations.access);
-  AddType(traits, shader.types, variable.type);
-  return traits;
 }
 
 bool IsScaffolding(Op op) {
@@ -166,6 +145,30 @@ void AddOwnTraits(Traits& traits, const ir::TypeTable& types, const Place& place
   }
 }
 
+}  // namespace
+
+Traits TraitsOf(const ir::Shader& shader, const ir::Variable& variable) {
+  Traits traits;
+  const ir::Decorations& decorations = variable.decorations;
+  const bool is_pointer = variable.initializer.kind == ir::Initializer::Kind::kPointer;
+  Add(traits, kPrivate, variable.mode() == Mode::kPrivate);
+  Add(traits, kInput, variable.mode() == Mode::kInput || variable.mode() == Mode::kSystemValue);
+  Add(traits, kOutput, variable.mode() == Mode::kOutput);
+  Add(traits, kShared, variable.mode() == Mode::kShared);
+  Add(traits, kConstantMemory, variable.mode() == Mode::kConstant);
+  Add(traits, is_pointer ? kPointerInitializer : kInitializer, bool{variable.initializer});
+  Add(traits, kPerMember, !variable.members.empty());
+  Add(traits, kAliased, decorations.qualifiers.Has(ir::Qualifier::kAliased));
+  Add(traits, kAliased, variable.mode() == Mode::kShared && shader.types[variable.type].is_block);
+  Add(traits, kTemporaryBlock,
+      ir::kTemporaryModes.Has(variable.mode()) &&
+          shader.types[shader.types.WithoutArrays(variable.type)].is_block);
+  Add(traits, kQualifier, !(decorations.qualifiers - ir::Qualifier::kAliased).empty());
+  AddAccess(traits, decorations.access);
+  AddType(traits, shader.types, variable.type);
+  return traits;
+}
+
 Traits TraitsOf(const ir::TypeTable& types, const Place& place) {
   Traits traits;
   const Op op = place.in.op;
@@ -183,36 +186,6 @@ Traits TraitsOf(const ir::TypeTable& types, const Place& place) {
   }
   return traits;
 }
-
-// Weakens an instruction or a variable where that is enough, and so keeps more of the case.
-bool Weaken(ir::AccessFlags& access, size_t trait) {
-  if (trait == TraitOf(kVolatile)) access -= ir::Access::kVolatile;
-  if (trait == TraitOf(kAccessQualifier)) access = access & ir::Access::kVolatile;
-  return trait == TraitOf(kVolatile) || trait == TraitOf(kAccessQualifier);
-}
-
-void AblateInstruction(Draft& draft, const Place& place, size_t trait) {
-  Patch& patch = draft.patch(place);
-  if (Weaken(patch[place.id].access, trait)) {
-    Weaken(patch[place.id].source_access, trait);
-  } else if (trait == TraitOf(kDynamicIndex)) {
-    const ir::ValueId index = patch.ConstantFor(place.operand(1));
-    patch.function().Operands(place.id)[1].value = index;
-  } else {
-    patch.Remove(place.id);
-  }
-}
-
-void RemoveConstructs(Draft& draft, Op marker) {
-  ForEachConstruct(draft.shader(), [&](const ConstructPlace& place) {
-    if (place.function[place.open].op == marker ||
-        (place.middle && place.function[place.middle].op == marker)) {
-      draft.patch(place.function_id).Remove(place.open, place.close);
-    }
-  });
-}
-
-}  // namespace
 
 Traits TraitsOf(const ir::Case& test_case) {
   const ir::Shader& shader = test_case.shader;
@@ -247,38 +220,6 @@ std::optional<Traits> ParseTraits(std::string_view text) {
     traits.set(trait);
   }
   return traits;
-}
-
-ir::Case Ablate(const ir::Case& test_case, uint32_t input, uint64_t fuel, size_t trait) {
-  const ir::Shader& shader = test_case.shader;
-  Values values(test_case, input, fuel);
-  const Report report;
-  ir::Case ablated;
-  Draft draft(test_case, report, values, {0, UINT32_MAX}, ablated);
-  draft.Take();
-  if (trait == TraitOf(kAliased)) ablated.inputs.aliases.clear();
-  ir::IdVector<ir::VariableId, bool> erase(shader.variables.size());
-  for (const ir::VariableId id : erase.ids()) {
-    ir::Variable& variable = ablated.shader.variables[id];
-    erase[id] = TraitsOf(shader, variable)[trait] && !Weaken(variable.decorations.access, trait);
-  }
-  for (ir::Variable& variable : ablated.shader.variables) {
-    if (variable.initializer.pointee && erase[variable.initializer.pointee])
-      variable.initializer = {};
-  }
-  ForEachInstruction(shader, [&](const Place& place) {
-    if (place.in.op == Op::kDerefVar && erase[place.in.variable()]) {
-      draft.patch(place).Remove(place.id);
-    } else if (TraitsOf(shader.types, place)[trait]) {
-      AblateInstruction(draft, place, trait);
-    }
-  });
-  for (const Op marker : {Op::kIf, Op::kLoop, Op::kContinuing}) {
-    if (trait == TraitOf(marker)) RemoveConstructs(draft, marker);
-  }
-  draft.Finish();
-  EraseVariables(ablated.shader, erase);
-  return ablated;
 }
 
 }  // namespace passdiff::fuzz

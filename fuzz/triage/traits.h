@@ -12,6 +12,8 @@
 
 namespace passdiff::fuzz {
 
+struct Place;
+
 // Each opcode is a trait too, numbered after these.
 enum class Trait : uint8_t {
   // Of instructions.
@@ -66,13 +68,12 @@ constexpr size_t TraitOf(ir::Op op) { return TraitOf(Trait::kCount) + static_cas
 
 // Those that any failure may need as scaffolding, such as constants and loads, are left out.
 Traits TraitsOf(const ir::Case& test_case);
+// What one variable or one instruction adds to that.
+Traits TraitsOf(const ir::Shader& shader, const ir::Variable& variable);
+Traits TraitsOf(const ir::TypeTable& types, const Place& place);
 
 // Joined by `+`.
 std::string Describe(const Traits& traits);
 std::optional<Traits> ParseTraits(std::string_view text);
-
-// The case without the instructions and variables that have the trait. Their values become the
-// constants that they were on `input`. The result may not verify.
-ir::Case Ablate(const ir::Case& test_case, uint32_t input, uint64_t fuel, size_t trait);
 
 }  // namespace passdiff::fuzz

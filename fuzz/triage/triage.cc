@@ -11,7 +11,6 @@
 #include "fuzz/triage/examiner.h"
 #include "ir/binary.h"
 #include "ir/input_error.h"
-#include "passes/pipeline.h"
 
 namespace passdiff::fuzz {
 namespace {
