@@ -85,6 +85,20 @@ TEST(Mutator, GrowsAnEmptyShader) {
   EXPECT_FALSE(ir::Verify(test_case));
 }
 
+TEST(Mutator, VariesATypeThatHasAnArrayOfEmptyStructs) {
+  const passes::Target target = TargetsOf({"builtin"}).front();
+  const ir::Case original = ir::Parse(
+      "sir 1\nstruct E {}\nstruct S { a: E[2]; b: u32 }\n"
+      "function main() {\nvar @s: S\nstore @s.b, 1\n}",
+      "hollow");
+  Mutator mutator;
+  for (uint64_t seed = 0; seed < 500; ++seed) {
+    ir::Case mutant = original;
+    mutator.Mutate(seed, target, mutant);
+    ASSERT_FALSE(ir::Verify(mutant)) << Print(mutant);
+  }
+}
+
 // The built-in passes have no known bug, so any failure in them is a false alarm.
 TEST(Mutator, RaisesNoFalseAlarmAndStaysConclusive) {
   constexpr uint64_t kLineages = 400;

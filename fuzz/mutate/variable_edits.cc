@@ -59,6 +59,7 @@ void UpdateDerefs(ir::Shader& shader, VariableId variable) {
 TypeId Vary(Site& site, TypeId id) {
   ir::TypeTable& types = site.types();
   const ir::Type type = types[id];
+  if (type.length == 0) return id;
   if (type.is_array()) {
     if (site.random.OneIn(3)) return types.Array(Vary(site, type.element), type.length);
     return types.Array(type.element, type.length + site.random.OneOf({1U, 1U, 2U, type.length}));
@@ -66,7 +67,7 @@ TypeId Vary(Site& site, TypeId id) {
   if (type.is_struct()) {
     std::vector<ir::Member> members(types.Members(id).begin(), types.Members(id).end());
     ir::Member& member = members[site.random.Below(members.size())];
-    if (types[member.type].length != 0) member.type = Vary(site, member.type);
+    member.type = Vary(site, member.type);
     return types.Struct(std::string(types.StructName(id)), std::move(members));
   }
   const auto scalar = static_cast<ir::Scalar>(site.random.Below(ir::kScalarCount));
