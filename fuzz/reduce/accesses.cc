@@ -22,13 +22,20 @@ void ToLoad(Draft& draft, const Place& place) {
   patch.Replace(place.id, patch.Load(place.operand(0)));
 }
 
+bool StartsWithLeaf(const ir::TypeTable& types, ir::TypeId id) {
+  const ir::Type& type = types[id];
+  if (type.is_struct() && type.length == 0) return false;
+  return type.is_leaf() || StartsWithLeaf(types, types.Child(id, 0));
+}
+
 // The first leaf of the destination gets a constant.
 void ToStore(Draft& draft, const Place& place) {
-  if (!IsDeref(place.function[place.operand(0)].op)) return;
+  const ir::TypeTable& types = draft.shader().types;
+  const ir::Instruction& destination = place.function[place.operand(0)];
+  if (!IsDeref(destination.op) || !StartsWithLeaf(types, destination.type)) return;
   for (const uint64_t value : {0, 1}) {
     if (!draft.Take()) continue;
     Patch& patch = InPlaceOf(draft, place);
-    const ir::TypeTable& types = draft.shader().types;
     ValueId deref = place.operand(0);
     while (!types[patch[deref].type].is_leaf()) deref = patch.DerefChild(deref, 0);
     const ir::Shape shape = types[patch[deref].type].shape();

@@ -121,6 +121,18 @@ TEST(Reducer, ShrinksAHangAndThePipeline) {
   EXPECT_EQ(reduced->test_case.pipeline.size(), 1U);
 }
 
+TEST(Reducer, ShrinksACopyOfAnEmptyStruct) {
+  faulty::Install(kSegfaultsOnCopies);
+  Checker checker;
+  const ir::Case test_case = ir::Parse(
+      "sir 1\npipeline faulty:pass\nstruct E {}\n"
+      "function main() {\nvar @a: E\nvar @b: E\ncopy @a, @b\n}",
+      "hollow");
+  const std::optional<Reduced> reduced = Reduce(checker, test_case);
+  ASSERT_TRUE(reduced);
+  EXPECT_EQ(reduced->test_case.shader.variables.size(), 1U) << ir::Print(reduced->test_case);
+}
+
 TEST(Reducer, KeepsTheBestSoFarWhenStopped) {
   faulty::Install(kForgetsMasks);
   Checker checker;
