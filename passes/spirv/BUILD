@@ -1,4 +1,4 @@
-load("//tools:cc.bzl", "passdiff_library")
+load("//tools:cc.bzl", "passdiff_library", "passdiff_test")
 
 package(default_visibility = [
     "//bench:__subpackages__",
@@ -12,17 +12,16 @@ passdiff_library(
         "compiler.cc",
         "import.cc",
         "pass_table.cc",
-        "pool.cc",
         "tools.cc",
     ],
     hdrs = [
         "compiler.h",
         "import.h",
         "pass_table.h",
-        "pool.h",
         "tools.h",
     ],
     deps = [
+        ":pool",
         "//ir",
         "//passes:compiler",
         "//passes:trap",
@@ -31,6 +30,19 @@ passdiff_library(
         "//third_party:fmt",
         "@spirv_tools",
     ],
+)
+
+passdiff_library(
+    name = "pool",
+    srcs = ["pool.cc"],
+    hdrs = ["pool.h"],
+)
+
+passdiff_test(
+    name = "pool_test",
+    size = "small",
+    srcs = ["pool_test.cc"],
+    deps = [":pool"],
 )
 
 # Shaders in and reproducers out. In a build without Mesa, each call refuses.

@@ -17,12 +17,7 @@ constinit thread_local unsigned open_scopes = 0;
 PoolScope::PoolScope() { ++open_scopes; }
 PoolScope::~PoolScope() { --open_scopes; }
 
-}  // namespace passdiff::passes::spirv
-
-#if !__has_feature(address_sanitizer) && !__has_feature(memory_sanitizer)
-
-// Stacks leave out the frames of this namespace.
-namespace passdiff::passes::spirv::pool {
+namespace pool {
 namespace {
 
 constexpr size_t kGranule = 16;
@@ -60,6 +55,15 @@ void ReportDamage() {
   return list;
 }
 
+// Beyond the pages for any pointer that is not into them.
+uintptr_t OffsetOf(const void* pointer) {
+  return reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(pages.data());
+}
+
+}  // namespace
+
+bool Owns(const void* pointer) { return OffsetOf(pointer) < pages.size(); }
+
 void* Allocate(size_t size) {
   if (open_scopes != 0 && size - 1 < kLargest) {
     const size_t granules = (size + kGranule - 1) / kGranule;
@@ -77,16 +81,16 @@ void* Allocate(size_t size) {
 }
 
 void Free(void* pointer) {
-  const uintptr_t offset =
-      reinterpret_cast<uintptr_t>(pointer) - reinterpret_cast<uintptr_t>(pages.data());
-  if (offset >= pages.size()) return std::free(pointer);
+  if (!Owns(pointer)) return std::free(pointer);
   if (static_cast<FreeBlock*>(pointer)->mark == kFreeMark) ReportDamage();
-  FreeBlock*& list = free_lists[granules_of_page[offset / kPageSize]];
+  FreeBlock*& list = free_lists[granules_of_page[OffsetOf(pointer) / kPageSize]];
   list = new (pointer) FreeBlock{list, kFreeMark};
 }
 
-}  // namespace
-}  // namespace passdiff::passes::spirv::pool
+}  // namespace pool
+}  // namespace passdiff::passes::spirv
+
+#if !__has_feature(address_sanitizer) && !__has_feature(memory_sanitizer)
 
 // The library's array and nothrow forms call these.
 void* operator new(size_t size) { return passdiff::passes::spirv::pool::Allocate(size); }
