@@ -153,6 +153,16 @@ TEST(SpirvOptTest, UsersModuleIsStoredUntilTheShaderIsEdited) {
   EXPECT_TRUE(ir::Parse(ir::Print(test_case), "a.sir").spirv.module.empty());
 }
 
+TEST(SpirvOptTest, ADamagedStoredModuleIsRefused) {
+  ir::Case test_case = Read("a.comp", kCounter);
+  test_case.spirv.module.resize(3);
+  test_case.pipeline = ir::ParsePipeline("spirv:ccp");
+  fuzz::Oracle oracle;
+  const std::string reason = oracle.Check(test_case).reason;
+  EXPECT_TRUE(Has(reason, "before any pass: spirv-val")) << reason;
+  EXPECT_THROW(passes::spirv::MakeReproducer(test_case, {}), ir::InputError);
+}
+
 TEST(SpirvOptTest, BlameIsNarrowedToOnePass) {
   // The inliner leaves a function that asks for it alone.
   std::string assembly = passes::spirv::MakeReproducer(Read("a.comp", kCounter), {}).assembly;

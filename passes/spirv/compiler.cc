@@ -49,18 +49,14 @@ class SpirvOpt : public Compiler {
   bool has_idioms() const override { return true; }
   bool progress_is_exact() const override { return true; }
 
-  Status Load(const ir::Shader& shader) override { return ThenCheck(LoadExport(shader, 0)); }
-  Status LoadCase(const ir::Case& test_case) override {
-    return ThenCheck(LoadUnvalidated(test_case));
+  Status Load(const ir::Shader& shader) override {
+    return LoadExport(shader, 0, /*validates=*/true);
   }
-
+  Status LoadCase(const ir::Case& test_case) override {
+    return LoadForm(test_case, /*validates_export=*/true);
+  }
   Status LoadUnvalidated(const ir::Case& test_case) override {
-    if (!test_case.spirv.HasModuleFor(test_case.shader)) {
-      return LoadExport(test_case.shader, test_case.spirv.idioms);
-    }
-    Start(test_case.shader);
-    form_ = test_case.spirv;
-    return std::nullopt;
+    return LoadForm(test_case, /*validates_export=*/false);
   }
 
   Status Run(const Step& step, bool& progress) override {
@@ -84,7 +80,18 @@ class SpirvOpt : public Compiler {
     budget_ = BudgetFor(shader);
   }
 
-  Status LoadExport(const ir::Shader& shader, uint32_t idioms) {
+  // A stored module comes from a file and may hold any words, so it is always validated.
+  Status LoadForm(const ir::Case& test_case, bool validates_export) {
+    if (!test_case.spirv.HasModuleFor(test_case.shader)) {
+      return LoadExport(test_case.shader, test_case.spirv.idioms, validates_export);
+    }
+    const PoolScope pool;
+    Start(test_case.shader);
+    form_ = test_case.spirv;
+    return Check(form_.module);
+  }
+
+  Status LoadExport(const ir::Shader& shader, uint32_t idioms, bool validates) {
     const PoolScope pool;
     Start(shader);
     try {
@@ -93,12 +100,7 @@ class SpirvOpt : public Compiler {
       return Problem{.kind = Problem::Kind::kUnsupported,
                      .site = std::string("SPIR-V has no form for ") + what.what()};
     }
-    return std::nullopt;
-  }
-
-  Status ThenCheck(const Status& loading) const {
-    const PoolScope pool;
-    return loading ? loading : Check(form_.module);
+    return validates ? Check(form_.module) : std::nullopt;
   }
 
   Status Check(const Words& module) const {

@@ -47,7 +47,12 @@ constexpr std::pair<std::string_view, std::string_view> kClasses[] = {
 bool IsOurs(const Step& step) { return step.pass->compiler_name() == SpirvCompiler().name(); }
 
 Words ModuleOf(const ir::Case& test_case) {
-  if (test_case.spirv.HasModuleFor(test_case.shader)) return test_case.spirv.module;
+  if (test_case.spirv.HasModuleFor(test_case.shader)) {
+    if (const Status problem = SpirvCompiler().LoadCase(test_case)) {
+      throw ir::InputError("the case's spirv_module is invalid: " + problem->site);
+    }
+    return test_case.spirv.module;
+  }
   try {
     return Export(test_case.shader, test_case.spirv.idioms);
   } catch (const Inexpressible& what) {

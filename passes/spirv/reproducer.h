@@ -1,5 +1,6 @@
 // A case in forms that SPIRV-Tools' developers can use without passdiff. Each function throws
-// InputError if SPIR-V cannot express the shader, and in a build without Mesa.
+// InputError if SPIR-V cannot express the shader or the case's own module is invalid, and in a
+// build without Mesa.
 #pragma once
 
 #include <span>
