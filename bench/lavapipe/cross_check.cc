@@ -11,6 +11,7 @@
 #include "fuzz/generate/generator.h"
 #include "interp/interpreter.h"
 #include "passes/spirv/export/export.h"
+#include "passes/spirv/tools.h"
 
 namespace passdiff::bench {
 namespace {
@@ -18,8 +19,7 @@ namespace {
 using ir::Mode;
 using ir::Slot;
 using ir::Space;
-
-constexpr size_t kHeaderWords = 5;
+using passes::spirv::kHeaderWords;
 
 // What the case's slots come to on the device.
 struct Interface {

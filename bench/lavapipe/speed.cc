@@ -29,7 +29,7 @@ size_t SizeOfExport(const ir::Case& test_case) {
   try {
     const Words module = spirv::Export(test_case.shader, test_case.spirv.idioms);
     size_t count = 0;
-    for (size_t at = 5; at < module.size(); at += module[at] >> 16) ++count;
+    for (size_t at = spirv::kHeaderWords; at < module.size(); at += module[at] >> 16) ++count;
     return count;
   } catch (const spirv::Inexpressible&) {
     return 0;

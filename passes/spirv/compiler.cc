@@ -127,7 +127,6 @@ class SpirvOpt : public Compiler {
                      .site = "spirv-opt gives up: " + WithoutParticulars(*refusal)};
     }
     // A pass may take ids and use none.
-    constexpr size_t kHeaderWords = 5;
     progress = !std::ranges::equal(std::span(output_).subspan(kHeaderWords),
                                    std::span(form_.module).subspan(kHeaderWords));
     return progress ? Check(output_) : std::nullopt;

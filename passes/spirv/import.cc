@@ -16,8 +16,6 @@ namespace {
 
 using ir::Op;
 
-constexpr size_t kHeaderWords = 5;
-
 uint32_t OpcodeAt(const Words& module, size_t at) { return module[at] & spv::OpCodeMask; }
 uint32_t LengthAt(const Words& module, size_t at) { return module[at] >> spv::WordCountShift; }
 

@@ -1,6 +1,7 @@
 // The calls into SPIRV-Tools. None is guarded.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -11,6 +12,9 @@
 namespace passdiff::passes::spirv {
 
 using Words = std::vector<uint32_t>;
+
+// What a module has before its first instruction.
+inline constexpr size_t kHeaderWords = 5;
 
 // `2023.1`.
 std::string ToolsVersion();

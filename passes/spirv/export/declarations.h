@@ -27,6 +27,10 @@ struct Root {
   spv::StorageClass storage = spv::StorageClassFunction;
   TypeForm type;
   bool wrapped = false;  // It is the only member of a struct that the shader does not have.
+
+  bool is_temporary() const {
+    return storage == spv::StorageClassFunction || storage == spv::StorageClassPrivate;
+  }
 };
 
 class Declarations {

@@ -13,12 +13,8 @@ namespace {
 
 using ir::Op;
 
-// The same bound keeps the copies of functions from growing without end.
+// A function is written once for each way in which it is called, which could grow without end.
 constexpr size_t kMaxFunctionWords = size_t{ir::kMaxInstructions} * 16;
-
-bool CanBeArgument(spv::StorageClass storage) {
-  return storage == spv::StorageClassFunction || storage == spv::StorageClassPrivate;
-}
 
 uint32_t FunctionControl(const Idioms& idioms, const ir::Function& function) {
   switch (idioms.Choose(Idiom::kFunctionControl, ir::Mix(0, function.name), 8)) {
@@ -209,7 +205,7 @@ Binding FunctionExporter::BindPointer(ValueId call, unsigned argument, bool may_
   }
 
   Binding binding = {Binding::Kind::kGlobal, place.root};
-  if (CanBeArgument(place.root.storage)) {
+  if (place.root.is_temporary()) {
     binding.kind = Binding::Kind::kPointer;
     values.push_back(std::exchange(binding.root.id, 0));
   }

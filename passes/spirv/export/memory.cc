@@ -21,10 +21,6 @@ constexpr spv::Op kAtomics[] = {spv::OpAtomicIAdd,    spv::OpAtomicSMin,    spv:
                                 spv::OpAtomicOr,      spv::OpAtomicXor,     spv::OpAtomicExchange,
                                 spv::OpAtomicFAddEXT, spv::OpAtomicFMinEXT, spv::OpAtomicFMaxEXT};
 
-bool IsTemporary(spv::StorageClass storage) {
-  return storage == spv::StorageClassFunction || storage == spv::StorageClassPrivate;
-}
-
 bool IsVolatile(const ir::Instruction& instruction) {
   return instruction.access.Has(ir::Access::kVolatile);
 }
@@ -140,7 +136,7 @@ void FunctionExporter::Store(ValueId id) {
   if (!WritesAll(function_, id)) return MaskedStore(id);
   const PlaceId place = PlaceOf(id, 0);
   const Id value = Use(function_.OperandValue(id, 1), TypeAt(place).scalar);
-  if (!IsTemporary(places_[place].root.storage) || IsVolatile(function_[id])) {
+  if (!places_[place].root.is_temporary() || IsVolatile(function_[id])) {
     return Write(place, value, function_[id].access);
   }
 
@@ -166,7 +162,7 @@ void FunctionExporter::MaskedStore(ValueId id) {
   const ValueId value = function_.OperandValue(id, 1);
   const ir::Type& type = TypeAt(place);
   const auto writes = [&](unsigned i) { return (store.write_mask >> i & 1) != 0; };
-  if (IsTemporary(places_[place].root.storage) && !IsVolatile(store) && type.length > 1 &&
+  if (places_[place].root.is_temporary() && !IsVolatile(store) && type.length > 1 &&
       idioms_.OneIn(2, Idiom::kShuffleStore, type.bare_hash)) {
     std::vector<uint32_t> operands = {Read(place), Use(value, type.scalar)};
     for (unsigned i = 0; i < type.length; ++i) operands.push_back(writes(i) ? type.length + i : i);
@@ -185,7 +181,7 @@ void FunctionExporter::Atomic(ValueId id) {
   const bool swaps = atomic.op == Op::kAtomicSwap;
   const spv::Op op = swaps ? spv::OpAtomicCompareExchange : kAtomics[atomic.index];
   const bool on_floats = !swaps && atomic.atomic_op() >= ir::AtomicOp::kFAdd;
-  if (IsTemporary(places_[place].root.storage)) throw Inexpressible("an atomic on a temporary");
+  if (places_[place].root.is_temporary()) throw Inexpressible("an atomic on a temporary");
   if (IsVolatile(atomic)) throw Inexpressible("a volatile atomic");
   if (op != spv::OpAtomicExchange && on_floats != ir::IsFloat(scalar)) {
     throw Inexpressible("an atomic on another type than its memory's");
