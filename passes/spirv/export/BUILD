@@ -3,6 +3,8 @@ load("//tools:cc.bzl", "passdiff_library")
 passdiff_library(
     name = "export",
     srcs = [
+        "alu_table.cc",
+        "alu_table.h",
         "arithmetic.cc",
         "control_flow.cc",
         "copies.cc",
