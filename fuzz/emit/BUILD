@@ -23,6 +23,8 @@ passdiff_library(
         "nir_body.h",
         "nir_declarations.cc",
         "nir_declarations.h",
+        "nir_indices.cc",
+        "nir_indices.h",
         "nir_inputs.cc",
         "nir_inputs.h",
         "nir_names.cc",
