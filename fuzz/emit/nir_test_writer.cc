@@ -233,8 +233,8 @@ class TestWriter {
     if (declarations_.is_old()) call = CallInOldMesa(step, call);
     ReplaceAll(call, "(shader", "(b->shader");
     ReplaceAll(call, "&shader->", "&b->shader->");
-    if (std::exchange(has_16bit_alu_, ArgumentNamed(step, "support_16bit_alu") != 0) !=
-        has_16bit_alu_) {
+    const bool has_16bit_alu = ArgumentNamed(step, "support_16bit_alu") != 0;
+    if (std::exchange(has_16bit_alu_, has_16bit_alu) != has_16bit_alu) {
       out_.Line("options.support_16bit_alu = {};", has_16bit_alu_);
     }
     if (ArgumentNamed(step, "metadata") != 0) {
