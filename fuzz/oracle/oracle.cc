@@ -95,18 +95,27 @@ void Oracle::CheckSteps() {
   RunReference();
 
   const bool finished = RunSteps();
-  const bool is_suspect = result_.failure && !result_.taints && after_ != nullptr;
-  if ((is_suspect || (finished && options_.always_check_round_trip)) && !steps_.empty()) {
-    CheckRoundTrip(passes::CompilerOf(*steps_.front().step.pass));
-  } else if (unvalidated_ != nullptr && (result_.failure || options_.always_check_round_trip ||
-                                         result_.verdict == Verdict::kHarnessFault)) {
-    CheckLoad(*unvalidated_);
-  }
+  if (compiler_ != nullptr) CheckBridges(finished);
   if (result_.verdict == Verdict::kOk &&
       result_.outcomes[static_cast<size_t>(interp::Outcome::kConclusive)] == 0) {
     const auto* commonest = std::ranges::max_element(result_.outcomes);
     Stop(Verdict::kInconclusive, std::string(ir::NameOf(static_cast<interp::Outcome>(
                                      commonest - result_.outcomes.begin()))));
+  }
+}
+
+// What goes wrong before any pass has run is not charged to one.
+void Oracle::CheckBridges(bool finished) {
+  const bool is_suspect = result_.failure && !result_.taints && after_ != nullptr;
+  if (is_suspect || (finished && options_.always_check_round_trip)) {
+    Compiler& first = passes::CompilerOf(*steps_.front().step.pass);
+    if (CheckRoundTrip(first, case_->shader) && is_suspect && compiler_ != &first) {
+      CheckRoundTrip(*compiler_, *before_);
+    }
+  } else if (!finished && unvalidated_ != nullptr) {
+    const passes::Status problem = unvalidated_->LoadCase(*case_);
+    // What a pass has done to the process may crash the validator, which is no refusal.
+    if (problem && !(result_.taints && problem->taints)) Refuse(*unvalidated_, *problem);
   }
 }
 
@@ -167,16 +176,13 @@ bool Oracle::Load(Compiler& compiler) {
   compiler_ = &compiler;
   loaded_ = current_;
   compiler.set_verbose(options_.verbose);
-  const passes::Status problem = defers                       ? compiler.LoadUnvalidated(*case_)
-                                 : current_ == &case_->shader ? compiler.LoadCase(*case_)
-                                                              : compiler.Load(*current_);
+  const passes::Status problem =
+      defers ? compiler.LoadUnvalidated(*case_) : LoadValidated(compiler, *current_);
   return !problem || Refuse(compiler, *problem);
 }
 
-void Oracle::CheckLoad(Compiler& compiler) {
-  const passes::Status problem = compiler.LoadCase(*case_);
-  // What a pass has done to the process may crash the validator, but is no refusal.
-  if (problem && !(result_.taints && problem->taints)) Refuse(compiler, *problem);
+passes::Status Oracle::LoadValidated(Compiler& compiler, const ir::Shader& shader) const {
+  return &shader == &case_->shader ? compiler.LoadCase(*case_) : compiler.Load(shader);
 }
 
 bool Oracle::Refuse(const Compiler& compiler, const Problem& problem) {
@@ -233,7 +239,8 @@ bool Oracle::RunOnce(const Step& step, bool& progress) {
 
 // Loading may itself change a shader's form, which is not the pass's doing.
 bool Oracle::DiffersFromFreshLoad(Compiler& compiler, const ir::Shader& shader) {
-  return compiler.Load(*loaded_) || compiler.ReadBack(round_trip_) || !IsSame(round_trip_, shader);
+  return LoadValidated(compiler, *loaded_) || compiler.ReadBack(round_trip_) ||
+         !IsSame(round_trip_, shader);
 }
 
 bool Oracle::Judge(const Step& step, bool progress) {
@@ -262,8 +269,9 @@ bool Oracle::Judge(const Step& step, bool progress) {
   return true;
 }
 
-bool Oracle::CheckRoundTrip(Compiler& compiler) {
-  if (const passes::Status problem = compiler.LoadCase(*case_)) return Refuse(compiler, *problem);
+bool Oracle::CheckRoundTrip(Compiler& compiler, const ir::Shader& shader) {
+  if (const passes::Status problem = LoadValidated(compiler, shader))
+    return Refuse(compiler, *problem);
   std::string fault;
   if (const passes::Status problem = compiler.ReadBack(round_trip_)) {
     result_.taints = problem->taints;
@@ -273,7 +281,7 @@ bool Oracle::CheckRoundTrip(Compiler& compiler) {
       result_.failure.reset();
       return Stop(Verdict::kUnsupported, std::move(fault));
     }
-  } else if (IsSame(round_trip_, case_->shader)) {
+  } else if (IsSame(round_trip_, shader)) {
     return true;
   } else if (const std::optional<ir::Violation> violation = ir::Verify(round_trip_)) {
     fault = violation->rule;

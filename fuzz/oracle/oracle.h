@@ -47,14 +47,15 @@ class Oracle {
   bool Load(passes::Compiler& compiler);
   bool RunOnce(const passes::Step& step, bool& progress);
   bool Judge(const passes::Step& step, bool progress);
-  bool CheckRoundTrip(passes::Compiler& compiler);
+  bool CheckRoundTrip(passes::Compiler& compiler, const ir::Shader& shader);
   bool Refuse(const passes::Compiler& compiler, const passes::Problem& problem);
   bool Fail(FailureKind kind, std::string site, std::string detail = {});
   bool Fail(passes::Problem problem);
   bool Stop(Verdict verdict, std::string reason);
 
   void CheckSteps();
-  void CheckLoad(passes::Compiler& compiler);
+  void CheckBridges(bool finished);
+  passes::Status LoadValidated(passes::Compiler& compiler, const ir::Shader& shader) const;
   // Fits the rules of the runs to a pass. Returns whether they changed.
   bool AllowFor(const passes::Pass& pass);
   void RunReference();

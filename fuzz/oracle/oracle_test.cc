@@ -66,7 +66,7 @@ std::vector<passes::Pass> TestPasses() {
 }
 
 // A compiler that is wrong before any pass runs.
-class Lossy final : public passes::Compiler {
+class Lossy : public passes::Compiler {
  public:
   std::string_view name() const override { return "lossy"; }
   std::string version() const override { return "1"; }
@@ -91,12 +91,33 @@ class Lossy final : public passes::Compiler {
   ir::Shader shader_;
 };
 
+// A compiler whose validator refuses every shader, and whose pass crashes on what it would refuse.
+class Strict final : public Lossy {
+ public:
+  std::string_view name() const override { return "strict"; }
+  std::span<const passes::Pass> passes() const override { return {&crash_, 1}; }
+  passes::Status Run(const passes::Step& /*step*/, bool& /*progress*/) override {
+    return passes::Problem{.site = "an assertion"};
+  }
+  passes::Status LoadUnvalidated(const ir::Case& test_case) override {
+    return Load(test_case.shader);
+  }
+  passes::Status LoadCase(const ir::Case& /*test_case*/) override {
+    return passes::Problem{.kind = passes::Problem::Kind::kInvalidIr, .site = "a rule"};
+  }
+
+ private:
+  passes::Pass crash_{.name = "strict:crash"};
+};
+
 class OracleTest : public testing::Test {
  protected:
   // Stores 7 to an output, beside an undef that is dead unless the shader branches on it.
   const Result& Check(std::string_view pipeline, bool branches_on_undef = false) {
     static passes::IrCompiler compiler("t", TestPasses());
     static Lossy lossy;
+    static Strict strict;
+    passes::AddCompiler(strict);
     passes::AddCompiler(compiler);
     passes::AddCompiler(lossy);
     ir::Shader& shader = case_.shader;
@@ -190,9 +211,11 @@ TEST_F(OracleTest, ComparesNothingOfAnInconclusiveCaseButStillRunsItsPasses) {
 }
 
 TEST_F(OracleTest, DoesNotChargeAPassWithAFaultOfTheBridge) {
-  const Result& result = Check("lossy:clean");
-  EXPECT_EQ(result.verdict, Verdict::kHarnessFault);
-  EXPECT_FALSE(result.failure);
+  for (const char* pipeline : {"lossy:clean", "t:idle,lossy:clean", "strict:crash"}) {
+    const Result& result = Check(pipeline);
+    EXPECT_EQ(result.verdict, Verdict::kHarnessFault) << pipeline;
+    EXPECT_FALSE(result.failure) << pipeline;
+  }
 }
 
 }  // namespace
