@@ -81,6 +81,14 @@ TEST_F(CampaignTest, ADeathOutsideTheGuardsIsAFaultWithAReproducer) {
   EXPECT_GT(run["harness_faults"], 0);
   EXPECT_TRUE(run["findings"].empty());
   EXPECT_TRUE(Contains(Passdiff("check out/faults").out, "exited with status 7"));
+
+  // A report has the faults of each shard's last run.
+  Expect(0, "fuzz builtin:dce --cases 20 --out other" + kRandom);
+  EXPECT_EQ(Passdiff("merge out other --out merged --json").json()["harness_faults"],
+            run["harness_faults"]);
+  Expect(0, "fuzz builtin:dce --cases 20 --out merged" + kRandom);
+  EXPECT_EQ(Passdiff("merge out --out merged --json").json()["harness_faults"], 0);
+  EXPECT_FALSE(Contains(Read("merged/junit.xml"), "<error"));
 }
 
 TEST_F(CampaignTest, OldBugsFailNothing) {

@@ -52,6 +52,7 @@ Journal::Journal(RunState& state, const CampaignFolder& folder, CampaignObserver
       record_(folder.earlier()),
       start_cpu_seconds_(CpuSeconds()),
       start_wall_seconds_(WallSeconds()) {
+  for (RunRecord& run : record_.runs) run.resumed = true;
   record_.runs.push_back({.id = std::move(run_id),
                           .engine = std::string(ir::NameOf(state.options.engine)),
                           .seed = state.options.seed});

@@ -16,9 +16,11 @@ void MergeRuns(std::vector<RunRecord> from, std::vector<RunRecord>& into) {
     const auto same = std::ranges::find(into, run.id, &RunRecord::id);
     if (same == into.end()) {
       into.push_back(std::move(run));
-    } else if (run.cpu_seconds > same->cpu_seconds) {
-      *same = std::move(run);
+      continue;
     }
+    const bool resumed = run.resumed || same->resumed;
+    if (run.cpu_seconds > same->cpu_seconds) *same = std::move(run);
+    same->resumed = resumed;
   }
   std::ranges::sort(into, {}, &RunRecord::id);
 }

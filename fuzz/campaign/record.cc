@@ -17,6 +17,12 @@ void AddReason(const Reason& reason, std::vector<Reason>& reasons) {
   }
 }
 
+void AddMissing(const std::vector<std::string>& texts, std::vector<std::string>& all) {
+  for (const std::string& text : texts) {
+    if (std::ranges::count(all, text) == 0) all.push_back(text);
+  }
+}
+
 void AppendTimeline(const RunRecord& run, RunRecord& sum) {
   const Sample last = sum.timeline.empty() ? Sample() : sum.timeline.back();
   for (const Sample& sample : run.timeline) {
@@ -60,11 +66,17 @@ RunRecord SumRuns(const std::vector<RunRecord>& runs) {
     sum.totals += run.totals;
     for (const auto& [name, tally] : run.passes) sum.passes[name] += tally;
     for (const auto& [name, tally] : run.pipelines) sum.pipelines[name] += tally;
-    for (const Reason& reason : run.reasons) AddReason(reason, sum.reasons);
+    for (const Reason& reason : run.reasons) {
+      if (!run.resumed || reason.verdict != Verdict::kHarnessFault) AddReason(reason, sum.reasons);
+    }
     sum.compilers = run.compilers;
-    sum.never_fired = run.never_fired;
-    sum.errors = run.errors;
-    sum.interrupted = run.interrupted;
+    if (run.resumed) {
+      sum.totals.harness_faults -= run.totals.harness_faults;
+      continue;
+    }
+    AddMissing(run.never_fired, sum.never_fired);
+    AddMissing(run.errors, sum.errors);
+    sum.interrupted |= run.interrupted;
   }
   std::erase_if(sum.never_fired, [&](const std::string& name) {
     const auto& tallies = sum.passes.contains(name) ? sum.passes : sum.pipelines;

@@ -92,6 +92,7 @@ struct RunRecord {
   double cpu_seconds = 0;
   double triage_seconds = 0;  // A part of that.
   bool interrupted = false;   // A signal ended it before its limit.
+  bool resumed = false;       // A later run has gone on from it.
   Tally tally;
   Totals totals;
   std::map<std::string, Tally> passes;
@@ -128,8 +129,8 @@ struct CampaignRecord {
 // Those that need attention come first.
 void SortFindings(std::vector<FindingRecord>& findings);
 
-// The runs as one, end to end. The errors are those of the last, and so is what never fired, unless
-// another run fired it.
+// The runs as one, end to end. It has only the problems of those that no other has resumed: the
+// last run, or the last of each shard. A pass has never fired only if no run has fired it.
 RunRecord SumRuns(const std::vector<RunRecord>& runs);
 
 }  // namespace passdiff::fuzz

@@ -98,6 +98,7 @@ RunRecord ReadRun(const Json& json) {
   json.at("cpu_seconds").get_to(run.cpu_seconds);
   json.at("triage_seconds").get_to(run.triage_seconds);
   json.at("interrupted").get_to(run.interrupted);
+  run.resumed = json.value("resumed", false);
   json.at("engine").get_to(run.engine);
   json.at("seed").get_to(run.seed);
   json.at("compilers").get_to(run.compilers);
@@ -152,6 +153,7 @@ std::string PrintRuns(const std::vector<RunRecord>& runs) {
   for (const RunRecord& run : runs) {
     Json& stored = json["runs"].emplace_back(WriteRun(run));
     stored["id"] = run.id;
+    if (run.resumed) stored["resumed"] = true;
     stored["timeline"] = Json::array();
     for (const Sample& at : run.timeline) {
       stored["timeline"].push_back(
