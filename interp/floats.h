@@ -7,7 +7,7 @@
 
 namespace passdiff::interp {
 
-using Reals [[gnu::vector_size(8 * kLanes), gnu::aligned(16)]] = double;
+using Reals [[gnu::vector_size(8 * kLanes)]] = double;
 
 double HalfToDouble(uint64_t half);
 // Rounds to nearest even.
