@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
-#include <thread>
 
 #include "fuzz/campaign/record_json.h"
 #include "ir/case_file.h"
@@ -69,19 +68,6 @@ void RemoveUnfinishedFiles(const std::string& folder) {
     for (const fs::path& file : ListFiles(folder + part)) {
       if (file.extension() == ".tmp") unlink(file.c_str());
     }
-  }
-}
-
-// Deleting a file can wait milliseconds for the disk, and afl-fuzz leaves thousands. Threads wait
-// side by side.
-void RemoveFiles(const std::vector<fs::path>& files) {
-  const size_t count = std::min<size_t>(files.size(), 32);
-  std::vector<std::jthread> threads;
-  threads.reserve(count);
-  for (size_t first = 0; first < count; ++first) {
-    threads.emplace_back([&files, first, count] {
-      for (size_t i = first; i < files.size(); i += count) unlink(files[i].c_str());
-    });
   }
 }
 
@@ -201,15 +187,6 @@ void CampaignFolder::CopyCases(const std::string& source) const {
 
 void CampaignFolder::ClearScratch() const {
   std::error_code ignored;
-  std::vector<fs::path> files;
-  // A link may lead out of the folder, and remove_all does not follow one.
-  if (!fs::is_symlink(scratch_path(), ignored)) {
-    for (fs::recursive_directory_iterator at(scratch_path(), ignored), end; at != end;
-         at.increment(ignored)) {
-      if (at->is_regular_file(ignored)) files.push_back(at->path());
-    }
-  }
-  RemoveFiles(files);
   fs::remove_all(scratch_path(), ignored);
 }
 
