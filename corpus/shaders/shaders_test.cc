@@ -138,6 +138,18 @@ layout(buffer_reference) buffer Node { uint value; };
 layout(binding = 0) buffer List { Node head; uint first; };
 void main() { first = head.value; })";
   EXPECT_TRUE(Has(ReadShaderFile("a.comp", reference)[0].unsupported, "PhysicalStorageBuffer"));
+  const char* const switches = R"(#version 450
+layout(binding = 0) buffer Data { uint a, b, n; };
+void main() {
+  for (int i = 0; i < 2; i++) {
+    switch (a) {
+      case 1:
+        switch (b) { case 1: if (i > 5) break; continue; }
+        if (i < 7) { n++; break; }
+    }
+  }
+})";
+  EXPECT_TRUE(Has(ReadShaderFile("a.comp", switches)[0].unsupported, "misreads a continue"));
   EXPECT_EQ(ReadShaderFile("a.geom", "")[0].unsupported, "the stage geom");
 }
 

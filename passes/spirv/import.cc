@@ -163,6 +163,28 @@ std::optional<Words> ListingEveryGlobal(const Words& module) {
   return listing;
 }
 
+// spirv_to_nir wraps a construct that is left early in a loop of its own. A `continue` inside sets
+// a flag, which the real loop has cleared, and breaks. From two such loops deep it leaves only one.
+bool HasMisreadContinue(const ir::Shader& shader) {
+  constexpr int kNotCleared = -1;
+  ir::IdVector<ir::VariableId, int> cleared_at(shader.variables.size(), kNotCleared);
+  for (const ir::Function& function : shader.functions) {
+    int depth = 0;
+    for (const ir::ValueId id : function.body.ids()) {
+      if (function[id].op == Op::kLoop) ++depth;
+      if (function[id].op == Op::kEndLoop) --depth;
+      if (function[id].op != Op::kStore) continue;
+      const ir::Instruction& deref = function[function.OperandValue(id, 0)];
+      if (deref.op != Op::kDerefVar) continue;
+      if (shader.variables[deref.variable()].name != "loop_continue") continue;
+      int& loop_depth = cleared_at[deref.variable()];
+      if (loop_depth == kNotCleared) loop_depth = depth;
+      if (depth >= loop_depth + 2) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<EntryPoint> EntryPointsOf(const Words& module) {
@@ -190,8 +212,13 @@ Status Import(const ir::SpirvForm& form, ir::Stage stage, bool verbose, ir::Shad
   const std::optional<Words> listing = ListingEveryGlobal(form.module);
   Status status = mesa::ReadSpirv(listing ? *listing : form.module, stage, form.entry_point,
                                   form.specializations, verbose, shader);
-  if (!status) RestoreLooseUniforms(shader);
-  return status;
+  if (status) return status;
+  if (HasMisreadContinue(shader)) {
+    return Problem{.kind = Problem::Kind::kFrontEnd,
+                   .site = "spirv_to_nir misreads a continue from within two switches"};
+  }
+  RestoreLooseUniforms(shader);
+  return std::nullopt;
 }
 
 }  // namespace passdiff::passes::spirv
