@@ -21,8 +21,8 @@ constexpr double kStuckSecondsPerInstruction = 0.01;
 // How long a runner may go on once the run is stopping. A finding is worth a longer wait.
 constexpr double kCheckingGraceSeconds = 0.25;
 constexpr double kTriagingGraceSeconds = 10;
-// A runner keeps the storage of its largest case, and each jump out of a failing pass leaks. A fresh
-// one costs a few milliseconds.
+// A runner keeps the storage of its largest case, and each jump out of a failing pass leaks.
+// A fresh one costs a few milliseconds.
 constexpr double kLifeCpuSeconds = 2;
 constexpr size_t kMaxGrowthBytes = 160 << 20;
 constexpr unsigned kMaxIdleDeaths = 20;
