@@ -63,7 +63,7 @@ void Runner::CheckNextInSequence() {
   Make();
   const bool is_sampled = job_.tally.cases % kCoveragePeriod == 0;
   if (is_sampled) ClearCounters();
-  const Result& result = Check();
+  const Result& result = Check(/*may_be_kept=*/is_sampled);
   if (is_sampled && result.verdict == Verdict::kOk) state_.corpus.Offer(breeder_.Encode());
   Judge(result);
   Finish(result);
@@ -163,11 +163,13 @@ bool Runner::LoadOld() {
   }
 }
 
-const Result& Runner::Check() {
+// Only a conclusive case is fit for the corpus, so one that may be kept is always interpreted.
+const Result& Runner::Check(bool may_be_kept) {
   Enter(Phase::kChecking);
   const ir::Case& test_case = breeder_.test_case();
   instructions_ = test_case.shader.CountInstructions();
-  OracleOptions options{.always_check_round_trip = recipe_.seed % kRoundTripPeriod == 0};
+  OracleOptions options{.always_check_round_trip = recipe_.seed % kRoundTripPeriod == 0,
+                        .interprets_only_if_changed = !may_be_kept};
   if (recipe_.source != Source::kOldFinding) options.fuel = FuelForBred(instructions_);
   return oracle_.Check(test_case, options);
 }

@@ -34,7 +34,7 @@ class Runner {
   bool Make();
   void MakeMutant();
   bool LoadOld();
-  const Result& Check();
+  const Result& Check(bool may_be_kept = true);
   void Judge(const Result& result);
   void Count(const Result& result, const ir::Case* test_case);
   void Examine(const Result& result);

@@ -92,11 +92,11 @@ void Oracle::CheckSteps() {
   after_ = nullptr;
   run_options_ = {.fuel = options_.fuel};
   for (const passes::OpenStep& open : steps_) AllowFor(*open.step.pass);
-  RunReference();
+  ResetReference();
 
   const bool finished = RunSteps();
   if (compiler_ != nullptr) CheckBridges(finished);
-  if (result_.verdict == Verdict::kOk &&
+  if (result_.verdict == Verdict::kOk && has_reference_ &&
       result_.outcomes[static_cast<size_t>(interp::Outcome::kConclusive)] == 0) {
     const auto* commonest = std::ranges::max_element(result_.outcomes);
     Stop(Verdict::kInconclusive, std::string(ir::NameOf(static_cast<interp::Outcome>(
@@ -127,7 +127,18 @@ bool Oracle::AllowFor(const passes::Pass& pass) {
   return changes;
 }
 
+void Oracle::ResetReference() {
+  has_reference_ = false;
+  if (!options_.interprets_only_if_changed) RunReference();
+}
+
+std::optional<interp::Mismatch> Oracle::Compare(const ir::Shader& shader) {
+  if (!has_reference_) RunReference();
+  return interpreter_.Compare(shader);
+}
+
 void Oracle::RunReference() {
+  has_reference_ = true;
   const interp::Reference& reference =
       interpreter_.RunReference(case_->shader, case_->inputs, run_options_);
   result_.compared = reference.observes_anything;
@@ -156,7 +167,7 @@ bool Oracle::Establish(const Step& step, unsigned depth) {
     if (options_.establish_preconditions && round < kMaxLoweringRounds &&
         depth < kMaxLoweringDepth) {
       for (const passes::OpenStep& lowering : StepsOf(broken->established_by)) {
-        if (AllowFor(*lowering.step.pass)) RunReference();
+        if (AllowFor(*lowering.step.pass)) ResetReference();
         if (!Establish(lowering.step, depth + 1)) return false;
         if (!RunStep(lowering.step, /*inserted=*/true)) return false;
       }
@@ -250,7 +261,7 @@ bool Oracle::Judge(const Step& step, bool progress) {
       return Fail(FailureKind::kInvalidIr, violation->rule,
                   options_.verbose ? Describe(*after_, *violation) : "");
     }
-    if (const std::optional<interp::Mismatch> mismatch = interpreter_.Compare(*after_)) {
+    if (const std::optional<interp::Mismatch> mismatch = Compare(*after_)) {
       Fail(FailureKind::kMiscompile, std::string(ir::NameOf(mismatch->kind)),
            options_.verbose ? Describe(*mismatch) : "");
       result_.failure->mismatch = mismatch;
@@ -285,7 +296,7 @@ bool Oracle::CheckRoundTrip(Compiler& compiler, const ir::Shader& shader) {
     return true;
   } else if (const std::optional<ir::Violation> violation = ir::Verify(round_trip_)) {
     fault = violation->rule;
-  } else if (interpreter_.Compare(round_trip_)) {
+  } else if (Compare(round_trip_)) {
     fault = "the behaviour changes";
   } else {
     return true;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,8 @@ struct OracleOptions {
   bool verbose = false;
   // Validates every case in its compiler and checks its read-back, and not only those that fail.
   bool always_check_round_trip = false;
+  // A case that no pass changes is then ok, even if all its inputs would be inconclusive.
+  bool interprets_only_if_changed = false;
   uint64_t fuel = interp::Options().fuel;
 };
 
@@ -58,7 +61,9 @@ class Oracle {
   passes::Status LoadValidated(passes::Compiler& compiler, const ir::Shader& shader) const;
   // Fits the rules of the runs to a pass. Returns whether they changed.
   bool AllowFor(const passes::Pass& pass);
+  void ResetReference();
   void RunReference();
+  std::optional<interp::Mismatch> Compare(const ir::Shader& shader);
   bool DiffersFromFreshLoad(passes::Compiler& compiler, const ir::Shader& shader);
   const std::vector<passes::OpenStep>& StepsOf(std::string_view pipeline);
 
@@ -69,6 +74,7 @@ class Oracle {
 
   interp::Interpreter interpreter_;
   interp::Options run_options_;
+  bool has_reference_ = false;  // The interpreter has run the case under those options.
   Result result_;
 
   passes::Compiler* compiler_ = nullptr;  // The one that holds the current shader.

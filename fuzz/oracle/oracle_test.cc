@@ -113,7 +113,8 @@ class Strict final : public Lossy {
 class OracleTest : public testing::Test {
  protected:
   // Stores 7 to an output, beside an undef that is dead unless the shader branches on it.
-  const Result& Check(std::string_view pipeline, bool branches_on_undef = false) {
+  const Result& Check(std::string_view pipeline, bool branches_on_undef = false,
+                      const OracleOptions& options = {}) {
     static passes::IrCompiler compiler("t", TestPasses());
     static Lossy lossy;
     static Strict strict;
@@ -139,7 +140,7 @@ class OracleTest : public testing::Test {
     builder.Store(deref, builder.Const(32, 7));
     ir::MakeUpInputs(1, case_.inputs);
     case_.pipeline = ir::ParsePipeline(pipeline);
-    return oracle_.Check(case_);
+    return oracle_.Check(case_, options);
   }
 
   void ExpectFailure(std::string_view pipeline, std::string_view pass, FailureKind kind) {
@@ -208,6 +209,13 @@ TEST_F(OracleTest, NarrowsTheBlameToAPart) {
 TEST_F(OracleTest, ComparesNothingOfAnInconclusiveCaseButStillRunsItsPasses) {
   EXPECT_EQ(Check("t:wrong", /*branches_on_undef=*/true).verdict, Verdict::kInconclusive);
   EXPECT_EQ(Check("t:crash", /*branches_on_undef=*/true).verdict, Verdict::kFailed);
+}
+
+TEST_F(OracleTest, CanLeaveACaseUninterpretedUntilAPassChangesIt) {
+  const OracleOptions lazy = {.interprets_only_if_changed = true};
+  EXPECT_EQ(Check("t:idle,t:wrong", false, lazy).verdict, Verdict::kFailed);
+  EXPECT_FALSE(Check("t:idle", false, lazy).compared);
+  EXPECT_EQ(Check("t:wrong", true, lazy).verdict, Verdict::kInconclusive);
 }
 
 TEST_F(OracleTest, DoesNotChargeAPassWithAFaultOfTheBridge) {
