@@ -61,7 +61,7 @@ void Runner::CheckNextInSequence() {
   recipe_ = {.index = static_cast<uint32_t>((start + index) % targets),
              .seed = ir::Mix(seed, index)};
   Make();
-  const bool is_sampled = job_.tally.cases % kCoveragePeriod == 0;
+  const bool is_sampled = recipe_.seed % kCoveragePeriod == 0;
   if (is_sampled) ClearCounters();
   const Result& result = Check(/*may_be_kept=*/is_sampled);
   if (is_sampled && result.verdict == Verdict::kOk) state_.corpus.Offer(breeder_.Encode());

@@ -92,7 +92,8 @@ void Oracle::CheckSteps() {
   after_ = nullptr;
   run_options_ = {.fuel = options_.fuel};
   for (const passes::OpenStep& open : steps_) AllowFor(*open.step.pass);
-  ResetReference();
+  has_reference_ = false;
+  if (!options_.interprets_only_if_changed) RunReference();
 
   const bool finished = RunSteps();
   if (compiler_ != nullptr) CheckBridges(finished);
@@ -108,6 +109,7 @@ void Oracle::CheckSteps() {
 void Oracle::CheckBridges(bool finished) {
   const bool is_suspect = result_.failure && !result_.taints && after_ != nullptr;
   if (is_suspect || (finished && options_.always_check_round_trip)) {
+    if (!has_reference_) RunReference();
     Compiler& first = passes::CompilerOf(*steps_.front().step.pass);
     if (CheckRoundTrip(first, case_->shader) && is_suspect && compiler_ != &first) {
       CheckRoundTrip(*compiler_, *before_);
@@ -125,16 +127,6 @@ bool Oracle::AllowFor(const passes::Pass& pass) {
   if (pass.rewrites_arithmetic) run_options_.loose_arithmetic = true;
   if (!pass.keeps_shared) run_options_.observe_shared = false;
   return changes;
-}
-
-void Oracle::ResetReference() {
-  has_reference_ = false;
-  if (!options_.interprets_only_if_changed) RunReference();
-}
-
-std::optional<interp::Mismatch> Oracle::Compare(const ir::Shader& shader) {
-  if (!has_reference_) RunReference();
-  return interpreter_.Compare(shader);
 }
 
 void Oracle::RunReference() {
@@ -167,7 +159,7 @@ bool Oracle::Establish(const Step& step, unsigned depth) {
     if (options_.establish_preconditions && round < kMaxLoweringRounds &&
         depth < kMaxLoweringDepth) {
       for (const passes::OpenStep& lowering : StepsOf(broken->established_by)) {
-        if (AllowFor(*lowering.step.pass)) ResetReference();
+        if (AllowFor(*lowering.step.pass) && has_reference_) RunReference();
         if (!Establish(lowering.step, depth + 1)) return false;
         if (!RunStep(lowering.step, /*inserted=*/true)) return false;
       }
@@ -244,6 +236,7 @@ bool Oracle::RunOnce(const Step& step, bool& progress) {
     result_.steps.back().changed = true;
     current_ = &after;
     loaded_ = nullptr;
+    if (!has_reference_) RunReference();
   }
   return Judge(step, progress);
 }
@@ -261,7 +254,7 @@ bool Oracle::Judge(const Step& step, bool progress) {
       return Fail(FailureKind::kInvalidIr, violation->rule,
                   options_.verbose ? Describe(*after_, *violation) : "");
     }
-    if (const std::optional<interp::Mismatch> mismatch = Compare(*after_)) {
+    if (const std::optional<interp::Mismatch> mismatch = interpreter_.Compare(*after_)) {
       Fail(FailureKind::kMiscompile, std::string(ir::NameOf(mismatch->kind)),
            options_.verbose ? Describe(*mismatch) : "");
       result_.failure->mismatch = mismatch;
@@ -296,7 +289,7 @@ bool Oracle::CheckRoundTrip(Compiler& compiler, const ir::Shader& shader) {
     return true;
   } else if (const std::optional<ir::Violation> violation = ir::Verify(round_trip_)) {
     fault = violation->rule;
-  } else if (Compare(round_trip_)) {
+  } else if (interpreter_.Compare(round_trip_)) {
     fault = "the behaviour changes";
   } else {
     return true;

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -61,9 +60,7 @@ class Oracle {
   passes::Status LoadValidated(passes::Compiler& compiler, const ir::Shader& shader) const;
   // Fits the rules of the runs to a pass. Returns whether they changed.
   bool AllowFor(const passes::Pass& pass);
-  void ResetReference();
   void RunReference();
-  std::optional<interp::Mismatch> Compare(const ir::Shader& shader);
   bool DiffersFromFreshLoad(passes::Compiler& compiler, const ir::Shader& shader);
   const std::vector<passes::OpenStep>& StepsOf(std::string_view pipeline);
 
