@@ -25,7 +25,7 @@
 namespace passdiff::passes::builtin {
 namespace {
 
-// The loads, stores and copies that touch a promotable part, or lie out of bounds.
+// The loads, stores and copies that touch a promotable part, lie out of bounds, or move nothing.
 IdVector<ValueId, bool> ChooseAccesses(const Shader& shader, const Function& function,
                                        const Places& places, const Usage& usage) {
   PinnedParts pinned(shader, function);
@@ -40,7 +40,7 @@ IdVector<ValueId, bool> ChooseAccesses(const Shader& shader, const Function& fun
       if (usage[place.variable].escapes()) continue;
       const bool can_go = op == Op::kCopy ? !IsHugeCopy(shader, function, places, id)
                                           : !NeedsMemory(shader, function, id);
-      if (place.out_of_bounds) {
+      if (place.out_of_bounds || shader.types[function[operand.value].type].scalar_count == 0) {
         if (can_go) chosen[id] = true;
       } else if (can_go && !place.dynamic) {
         candidates.emplace_back(id, operand.value);

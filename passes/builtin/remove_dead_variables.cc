@@ -85,13 +85,7 @@ class Liveness {
   IdVector<VariableId, bool> dead_;
 };
 
-}  // namespace
-
-bool CanRemoveDeadVariables(const Shader& shader, Modes modes) {
-  return AnyOf(Liveness(shader, modes).dead());
-}
-
-bool RemoveDeadVariables(Shader& shader, Modes modes) {
+bool RemoveOnce(Shader& shader, Modes modes) {
   const Liveness liveness(shader, modes);
   if (!AnyOf(liveness.dead())) return false;
 
@@ -105,6 +99,19 @@ bool RemoveDeadVariables(Shader& shader, Modes modes) {
   }
   ir::EraseVariables(shader, liveness.dead());
   return true;
+}
+
+}  // namespace
+
+bool CanRemoveDeadVariables(const Shader& shader, Modes modes) {
+  return AnyOf(Liveness(shader, modes).dead());
+}
+
+bool RemoveDeadVariables(Shader& shader, Modes modes) {
+  // A write that goes can take the last use of another variable with it, if that was in an index.
+  bool progress = false;
+  while (RemoveOnce(shader, modes)) progress = true;
+  return progress;
 }
 
 }  // namespace passdiff::passes::builtin

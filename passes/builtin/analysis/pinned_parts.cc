@@ -50,6 +50,7 @@ void PinnedParts::FollowEdge(NodeId from, uint32_t index, std::vector<NodeId>& t
 // `nodes` match the path so far. Past the end of the path, every child counts.
 bool PinnedParts::Covers(std::span<const NodeId> nodes, TypeId type,
                          std::span<const uint32_t> rest) const {
+  if (shader_.types[type].scalar_count == 0) return true;
   bool children_differ = shader_.types[type].is_struct();
   for (const NodeId node : nodes) {
     if (nodes_[node].pinned) return true;
