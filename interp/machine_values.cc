@@ -83,7 +83,7 @@ void Machine::Repack(const ir::Instruction& in, Cell* result) {
   }
 }
 
-// Half of all arithmetic is this, since generated shaders sum up what they load.
+// A shortcut past Compute, which widens each word: generated shaders sum up all that they load.
 void Machine::AddWords(const ir::Instruction& in, Cell* result) {
   const Cell* left = CellsOf(in, 0);
   const Cell* right = CellsOf(in, 1);
